@@ -1,0 +1,1 @@
+"""A replication workbook for models of Alzheimer's disease progression."""
