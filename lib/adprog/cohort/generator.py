@@ -121,7 +121,8 @@ def _enrol(rng: Generator, patients: int, p: Parameters) -> tuple[np.ndarray, Co
         # ADNI gives age at entry to one decimal.
         "age": _within(rng, np.take(age["mean"], group), age["sd"], *age["range"]).round(1),
         "apoe4": _choose(rng, np.array(people["apoe4"])[group]),
-        "bmi": bmi["median"] * rng.lognormal(0, bmi["log_sd"], patients),
+        "bmi": bmi["floor"]
+        + rng.lognormal(np.log(bmi["median"] - bmi["floor"]), bmi["log_sd"], patients),
         "education": rng.normal(education["mean"], education["sd"], patients)
         .clip(*education["range"])
         .round()

@@ -18,20 +18,21 @@ people:
   hypertension_share: 0.489  # [table]
   age:  # at entry
     mean: [74.5, 72.2, 71.2, 74.0, 75.0]  # by group [assumed], averaging to [table]
-    sd: 7.2  # [table]
+    sd: 7.35  # [table] once cut to the range
     range: [54, 92]  # [assumed]
-  education: {mean: 16.1, sd: 2.95, range: [6, 20]}  # [table] once cut to the [assumed] range
+  education: {mean: 16.13, sd: 2.98, range: [6, 20]}  # [table] once cut to the [assumed] range
   bmi:
-    median: 26.25  # [table], as a log-normal
-    log_sd: 0.195  # [table]
+    floor: 10  # BMI is log-normal above this [assumed]
+    median: 26.0  # [table]
+    log_sd: 0.31  # [table]
     yearly_change: -0.13  # [fitted]
     noise_sd: 0.5  # [assumed]
   apoe4:  # shares with 0, 1 and 2 copies, by group: ADNIMERGE2's enrolment counts, moved to [table]
     - [0.71, 0.265, 0.025]
     - [0.68, 0.30, 0.02]
     - [0.57, 0.36, 0.07]
-    - [0.48, 0.39, 0.13]
-    - [0.33, 0.47, 0.20]
+    - [0.48, 0.385, 0.135]
+    - [0.33, 0.465, 0.205]
 
 # The planted effects: change in the log of a person's pace of decline per unit of the covariate
 # at entry. All [assumed].
@@ -184,3 +185,11 @@ missing:
   # The mixed-model paper has ventricles for 1,499 of 1,633 people and 6,421 of 8,489 visits.
   never_scanned: 0.08
   scan: 0.19
+
+# What ADNI's tables hold and tidy visits do not. All [assumed].
+export:
+  enrolment: ["2005-09-01", "2013-12-31"]
+  screening_days: 28  # before baseline
+  height_cm: {Female: 162, Male: 176}
+  height_sd: 7
+  metric_share: 0.2  # of weights and heights; the rest are in pounds and inches
