@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from adprog.cohort.tables import Table
+from adprog.cohort.tables import Table, fold_cells
 from adprog.cohort.tidy import convert, drop_repeats, note_count, one_row_a_visit
 from adprog.errors import InputError
 
@@ -50,7 +50,7 @@ def read_adni(files: dict[str, Path], notes: list[str]) -> pd.DataFrame:
 
 def _read_merge(path: Path, notes: list[str]) -> pd.DataFrame:
     table = Table(path, ("RID", "VISCODE", "Years_bl"), MERGE_COLUMNS.values())
-    codes = table.text("VISCODE").str.lower()
+    codes = _visit_codes(table, "VISCODE")
     visits = pd.DataFrame({"patient_id": _rids(table), "nominal_years": _nominal_years(codes)})
     for name, column in MERGE_COLUMNS.items():
         if column in table:
@@ -60,7 +60,7 @@ def _read_merge(path: Path, notes: list[str]) -> pd.DataFrame:
         visits["age"] += visits["years"]  # AGE is the age at baseline on every row
 
     spare = codes.eq("m0") & codes.eq("bl").groupby(visits["patient_id"]).transform("any")
-    note_count(notes, "Rows coded m0 dropped in favour of the person's bl row", spare.sum())
+    note_count(notes, "Rows coded m0 dropped in favour of a bl row", len(visits[spare]))
     visits = one_row_a_visit(table, visits[~spare], "Years_bl", notes)
     unscheduled = visits["nominal_years"].isna().sum()
     note_count(notes, "Visits kept with no scheduled time in VISCODE", unscheduled)
@@ -72,6 +72,13 @@ def _rids(table: Table) -> pd.Series:
     rids = table.ids("RID")
     table.refuse("RID", ~rids.str.fullmatch("[0-9]+"), "expected a whole number")
     return rids.str.replace(r"^0+(\d)", r"\1", regex=True)
+
+
+def _visit_codes(table: Table, column: str) -> pd.Series:
+    codes = fold_cells(table.text(column, MISSING_CODES))
+    garbled = codes.notna() & ~codes.str.fullmatch("[a-z0-9_]+")
+    table.refuse(column, garbled, "expected a visit code such as bl or m12")
+    return codes
 
 
 def _nominal_years(codes: pd.Series) -> pd.Series:
@@ -86,12 +93,13 @@ def _bmi(path: Path, visits: pd.DataFrame, notes: list[str]) -> pd.Series:
     column = "VISCODE2" if "VISCODE2" in table else "VISCODE"
     if column not in table:
         raise InputError(f"{path}: no column named VISCODE2.")
-    rids, codes = _rids(table), table.text(column).str.lower()
+    rids, codes = _rids(table), _visit_codes(table, column)
     kilograms = _measure(table, "Weights", "VSWEIGHT", "VSWTUNIT", KILOGRAMS, notes)
     metres = _measure(table, "Heights", "VSHEIGHT", "VSHTUNIT", METRES, notes)
 
     key = ["patient_id", "nominal_years"]
     when = _nominal_years(codes.replace("sc", "bl"))
+    note_count(notes, "Weights dropped as unscheduled", kilograms[when.isna()].count())
     rows = pd.DataFrame({"patient_id": rids, "nominal_years": when, "code": codes})
     rows = drop_repeats(table, rows.assign(weight=kilograms).dropna(), [*key, "code"], column)
     # Sorted by code, the weight at bl comes before its stand-ins at m0 and sc.

@@ -1,5 +1,6 @@
 """Long tables, read through a column mapping. The tidy CSV is the case that renames nothing."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -38,9 +39,10 @@ class Source(BaseModel, extra="forbid"):
     @field_validator("format")
     @classmethod
     def _known_directives(cls, given: str) -> str:
-        pd.to_datetime(["?"], format=given, errors="coerce")
-        if "%" not in given:
+        directives = re.findall("%.?", given)
+        if not directives or len(set(directives)) < len(directives):
             raise ValueError("expected a format such as '%d/%m/%Y'")
+        pd.to_datetime(["?"], format=given, errors="coerce")  # raises at an unknown directive
         return given
 
 

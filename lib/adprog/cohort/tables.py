@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Collection, Mapping
 from math import inf
 from pathlib import Path
@@ -15,7 +16,7 @@ from adprog.errors import InputError
 
 MAX_BYTES = 500_000_000
 MAX_TITLE_ROWS = 50
-MISSING = ("", "na", "n/a", "#n/a", "<na>", "nan", "null", "-", "?")
+MISSING = ("", "na", "n/a", "#n/a", "<na>", "nan", "null", "-", ".", "?")
 DATE_FORMATS = (
     "%Y-%m-%d", "%Y/%m/%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d-%m-%Y", "%m-%d-%Y",
     "%d %b %Y", "%d-%b-%Y", "%d%b%Y",
@@ -35,12 +36,12 @@ def read_text(path: Path) -> str:
 
 def fold_name(name: str) -> str:
     """One spelling for `DX_bl`, `DX.bl` and ` dx bl`."""
-    return re.sub(r"[\s._-]+", "_", name.strip().casefold())
+    return re.sub(r"[\s._-]+", "_", unicodedata.normalize("NFKC", name).strip().casefold())
 
 
 def fold_cells(cells: pd.Series) -> pd.Series:
     """One spelling for `F` and `f.`, and for `1` and `1.0`."""
-    return cells.str.lower().str.replace(r"[.,]0*$", "", regex=True)
+    return cells.str.lower().str.replace(r"(\w)[.,]0*$", r"\1", regex=True)
 
 
 class Table:
@@ -53,7 +54,7 @@ class Table:
         self, path: Path, required: Collection[str], optional: Collection[str] = (), hint: str = ""
     ) -> None:
         self.path = path
-        text = re.sub(r"\n[ \t]+(?=\n|\Z)", "\n", read_text(path))
+        text = re.sub(r"\n[ \t]+(?=\n|\Z)", "\n", read_text(path)).replace("\N{MINUS SIGN}", "-")
         if not text.strip():
             raise InputError(f"{path}: the file is empty.")
         lines = text.split("\n", MAX_TITLE_ROWS)
@@ -73,6 +74,8 @@ class Table:
 
     def _split(self, text: str, start: int, width: int, keep: set[str]) -> pd.DataFrame:
         ragged = []
+        # A quote left open silently swallows every later row, and so this one.
+        last_row = self.delimiter.join(["end"] * width)
 
         def stop(row: pyarrow.csv.InvalidRow) -> str:
             ragged.append(f", row {start + row.number}")
@@ -80,7 +83,7 @@ class Table:
 
         try:
             rows = pyarrow.csv.read_csv(
-                io.BytesIO(f"{text}\n".encode()),
+                io.BytesIO(f"{text}\n{last_row}".encode()),
                 pyarrow.csv.ReadOptions(
                     column_names=[str(place) for place in range(width)], use_threads=False
                 ),
@@ -99,7 +102,10 @@ class Table:
                 f"{self.path}{''.join(ragged)}: expected {width} cells, as in the header. "
                 "Look for a stray separator or quote."
             ) from None
-        return rows.set_axis(rows.index + start + 1).iloc[1:]
+        rows.index += start + 1
+        if rows.iloc[-1].ne("end").any():
+            raise InputError(f"{self.path}, row {rows.index[-1]}: a quote is never closed.")
+        return rows.iloc[1:-1]
 
     def __contains__(self, column: str) -> bool:
         return column in self.cells
@@ -142,7 +148,7 @@ class Table:
         days = cells if pattern else cells.str.replace(r"[ T]\d\d?:\d\d.*", "", regex=True)
         codes, distinct = days.factorize(use_na_sentinel=False)
         patterns = [pattern] if pattern else DATE_FORMATS
-        parsed = (pd.to_datetime(distinct, format=each, errors="coerce") for each in patterns)
+        parsed = (pd.to_datetime(distinct, format=f, errors="coerce", utc=True) for f in patterns)
         readings = [pd.Series(each[codes], cells.index) for each in parsed]
         fix = "give the mapping a format, such as `format: '%d/%m/%Y'`"
         problem = f"expected a date like {pattern or f'the others; use YYYY-MM-DD or {fix}'}"
