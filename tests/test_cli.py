@@ -1,0 +1,86 @@
+import pytest
+from numpy.testing import assert_allclose
+from pandas.testing import assert_frame_equal
+from typer.testing import CliRunner
+
+from adprog.cli import app
+from adprog.cohort import read_visits
+from adprog.cohort.generator import simulate
+from adprog.cohort.schema import COLUMNS
+
+
+def run(*arguments):
+    return CliRunner().invoke(app, [str(each) for each in arguments], catch_exceptions=False)
+
+
+def simulate_into(folder, seed=3):
+    return run("simulate", "cohort", "--out", folder, "--patients", 60, "--seed", seed)
+
+
+def contents(folder):
+    return {file.name: file.read_bytes() for file in folder.iterdir()}
+
+
+@pytest.fixture
+def adni(tmp_path):
+    assert simulate_into(tmp_path / "adni").exit_code == 0
+    return tmp_path / "adni"
+
+
+def test_a_simulated_cohort_reads_back_as_it_was_simulated(adni):
+    expected = simulate(60, 3)[list(COLUMNS)]
+    expected = expected.sort_values(["patient_id", "years"], ignore_index=True)
+    visits = read_visits(adni).visits
+    # VITALS rounds weight and height to one decimal, and ADNIMERGE rounds ADAS13 to two.
+    for name, rounding in {"bmi": 0.1, "adas13": 0.005}.items():
+        assert_allclose(visits.pop(name), expected.pop(name), atol=rounding)
+    assert_frame_equal(visits, expected, check_dtype=False, rtol=1e-8)
+
+
+def test_the_tidy_csv_is_an_exact_copy_and_itself_an_input(adni, tmp_path):
+    tidy = tmp_path / "new" / "tidy.csv"
+    assert "People: 60." in run("visits", adni, "--out", tidy).stderr
+    assert_frame_equal(read_visits(tidy).visits, read_visits(adni).visits, check_exact=True)
+    assert run("visits", tidy).stdout == tidy.read_text()
+
+
+def test_visits_takes_a_mapping_and_does_not_overwrite_it(tmp_path):
+    data, mapping = tmp_path / "data.csv", tmp_path / "map.yaml"
+    data.write_text("ID,M\n07,18\n")
+    mapping.write_text("{patient_id: ID, months: M}")
+    assert run("visits", data, "--columns", mapping, "--out", mapping).exit_code == 1
+    assert run("visits", data, "--columns", mapping).stdout == "patient_id,years\n07,1.5\n"
+
+
+def test_visits_does_not_overwrite_a_table_that_it_reads(adni):
+    before = contents(adni)
+    result = run("visits", adni, "--out", adni / ".." / "adni" / "VITALS.csv")
+    assert "would overwrite an input" in result.stderr
+    assert contents(adni) == before
+
+
+def test_errors_are_one_line_on_stderr(tmp_path):
+    (tmp_path / "file").touch()
+    for result, name in [
+        (run("visits", tmp_path / "absent.csv"), "absent.csv: no such file"),
+        (run("visits", tmp_path), "no ADNIMERGE"),
+        (simulate_into(tmp_path / "file"), "File exists"),
+    ]:
+        assert (result.exit_code, result.stdout, result.stderr.count("\n")) == (1, "", 1)
+        assert name in result.stderr
+
+
+def test_simulate_replaces_its_own_files_and_follows_the_seed(adni):
+    first = contents(adni)
+    simulate_into(adni, seed=4)
+    assert contents(adni)["ADNIMERGE.csv"] != first["ADNIMERGE.csv"]
+    simulate_into(adni)
+    assert contents(adni) == first
+
+
+@pytest.mark.parametrize("name", ["ADNIMERGE.csv", "VITALS_14Aug2023.csv", "truth.csv"])
+def test_simulate_leaves_other_files_alone(adni, name):
+    (adni / name).write_text("someone's own data")
+    before = contents(adni)
+    assert f"{name}: not written by this command" in simulate_into(adni, seed=4).stderr
+    assert contents(adni) == before
