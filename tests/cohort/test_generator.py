@@ -91,7 +91,7 @@ def test_covariates_match_table_1(baseline):
 def test_baseline_is_near_adni(baseline, row):
     chosen = (baseline.diagnosis == row.diagnosis) | (baseline.baseline_diagnosis == row.diagnosis)
     ours = baseline.loc[chosen | (row.diagnosis == "All"), row.variable]
-    # ADNI-GO only stands in for EMCI, and its figures are rounded to 0.1 like the others.
+    # ADNI-GO only stands in for EMCI. The 0.05 allows for figures published to one decimal.
     tolerance = (0.35 if row.diagnosis == "EMCI" else 0.15) * row.sd + 0.05
     assert ours.mean() == pytest.approx(row.mean, abs=tolerance)
     assert ours.std() == pytest.approx(row.sd, abs=0.25 * row.sd + 0.05)
@@ -118,10 +118,18 @@ def test_noise_is_near_the_test_retest_figures(visits, baseline):
     mci = baseline[baseline.diagnosis == "MCI"]
     reliability = 1 - (mci.cdrsb - mci.true_cdrsb).var() / mci.cdrsb.var()
     assert reliability == pytest.approx(0.83, abs=0.1)
-    assert (visits.adas13 - visits.true_adas13).std() == pytest.approx(3.37, rel=0.15)
     mmse = (visits.mmse - visits.true_mmse).groupby(visits.diagnosis).std()
     assert mmse["CN"] == pytest.approx(1.0, rel=0.15)
     assert 1.5 * mmse["CN"] < mmse["Dementia"] < 2.8
+
+
+def test_adas13_varies_between_people_as_in_adni():
+    cohort = simulate(900).dropna(subset="adas13")
+    formula = "adas13 ~ years * baseline_diagnosis"
+    fit = smf.mixedlm(formula, cohort, groups="patient_id", re_formula="~years").fit()
+    sds = np.sqrt(np.diag(fit.cov_re))
+    np.testing.assert_allclose([fit.scale**0.5, *sds], [3.37, 5.60, 2.13], rtol=0.15)
+    assert fit.cov_re.iloc[0, 1] / sds.prod() == pytest.approx(0.53, abs=0.12)
 
 
 def test_men_have_larger_heads_and_ventricles(baseline):
@@ -176,7 +184,7 @@ def test_courses_have_their_shapes():
     steps = visits.groupby("patient_id")[["severity", "years"]].diff()
     rates = (steps.severity / steps.years).groupby([visits.course, visits.patient_id])
     fastest, slowest = rates.max(), rates.min()
-    assert fastest["stable"].max() < 0.1 < fastest["steady"].median()
+    assert fastest["stable"].quantile(0.99) < 0.05 < fastest["steady"].quantile(0.2)
     np.testing.assert_allclose(fastest["steady"], slowest["steady"])
     assert (fastest > 20 * slowest)["abrupt"].mean() > 0.3
 

@@ -83,11 +83,11 @@ def simulate(
 
     nominal_years, years = follow_up.visit_times(rng, patients, p["visits"])
     group, entry = _enrol(rng, patients, p)
-    course, severity = _progress(rng, group, entry, years, p)
+    course, rate, severity = _progress(rng, group, entry, years, p)
     measures = {
         "bmi": _weigh(rng, entry["bmi"], years, p["people"]["bmi"]),
         "diagnosis": DIAGNOSES[_diagnose(rng, group, severity, p)],
-        **_score(rng, entry, severity, years, p),
+        **_score(rng, entry, rate, severity, years, p),
         **_scan(rng, entry, severity, years, p),
     }
     seen = follow_up.attendance(rng, group, severity, p["visits"], p["dropout"])
@@ -148,8 +148,8 @@ def _averages(p: Parameters) -> dict[str, float]:
 
 def _progress(
     rng: Generator, group: np.ndarray, entry: Columns, years: np.ndarray, p: Parameters
-) -> tuple[np.ndarray, np.ndarray]:
-    """Draw each person's course, shape (people, 1), and severity, (people, times)."""
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Draw course and yearly rate of decline, each (people, 1), and severity, (people, times)."""
     s, abrupt, average = p["severity"], p["severity"]["abrupt"], _averages(p)
 
     def by_group(values: list[float]) -> np.ndarray:
@@ -166,12 +166,9 @@ def _progress(
     onset = np.choose(course, [np.inf, 0, rng.exponential(by_group(abrupt["mean_onset"]))])
     declining = np.maximum(years - onset, 0)
     jump = (COURSES[course] == "abrupt") * np.minimum(declining / abrupt["duration"], 1)
-    rise = (
-        s["stable_rate"] * (years - declining)
-        + by_group(s["steady_rate"]) * declining
-        + abrupt["jump"] * jump
-    )
-    return COURSES[course], start + pace * rise + s["walk_sd"] * _random_walk(rng, years)
+    rate = pace * by_group(s["steady_rate"]) * np.isfinite(onset)
+    rise = pace * s["stable_rate"] * (years - declining) + rate * declining + abrupt["jump"] * jump
+    return COURSES[course], rate, start + rise + s["walk_sd"] * _random_walk(rng, years)
 
 
 def _diagnose(rng: Generator, group: np.ndarray, severity: np.ndarray, p: Parameters) -> np.ndarray:
@@ -188,7 +185,12 @@ def _diagnose(rng: Generator, group: np.ndarray, severity: np.ndarray, p: Parame
 
 
 def _score(
-    rng: Generator, entry: Columns, severity: np.ndarray, years: np.ndarray, p: Parameters
+    rng: Generator,
+    entry: Columns,
+    rate: np.ndarray,
+    severity: np.ndarray,
+    years: np.ndarray,
+    p: Parameters,
 ) -> Columns:
     """Return each test's scores, on its grid, and their noise-free values."""
     extra_education = entry["education"] - _averages(p)["education"]
@@ -196,6 +198,7 @@ def _score(
     for name, test in p["scores"].items():
         felt = (
             severity
+            + test["lead"] * rate
             + test["education"] * extra_education
             + rng.normal(0, test["shift_sd"], extra_education.shape)
             + test["walk_sd"] * _random_walk(rng, years)
