@@ -1,0 +1,1 @@
+"""From tidy visits to stored predictions."""

@@ -1,0 +1,1 @@
+"""From stored predictions to tables, figures and verdicts."""

@@ -1,0 +1,107 @@
+"""Scores of forecasts, and intervals for their means."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy.special import ndtr, ndtri, stdtrit
+
+LEVEL = 0.95
+Z = ndtri((1 + LEVEL) / 2)
+DRAWS = 1000
+FEWEST = 5  # No figure is given for fewer people: it would say little, and could identify them.
+
+
+class Estimate(NamedTuple):
+    """A value with its 95% interval, from ``n`` people."""
+
+    value: float
+    low: float
+    high: float
+    n: int
+
+    def __str__(self) -> str:
+        return "–" if np.isnan(self.value) else "{:.2f} [{:.2f}, {:.2f}]".format(*self)
+
+
+def crps(truth: np.ndarray, mean: np.ndarray, sd: np.ndarray) -> np.ndarray:
+    """Continuous ranked probability score of a Gaussian (Gneiting and Raftery 2007), in points."""
+    with np.errstate(all="ignore"):  # A diverged model scores NaN.
+        z = (truth - mean) / sd
+        return sd * (z * (2 * ndtr(z) - 1) + np.sqrt(2 / np.pi) * np.exp(-z * z / 2) - np.pi**-0.5)
+
+
+def interval_score(truth: pd.Series, lower: pd.Series, upper: pd.Series) -> pd.Series:
+    """Width plus a charge for each miss (Gneiting and Raftery 2007, equation 43), in points."""
+    miss = (lower - truth).clip(lower=0) + (truth - upper).clip(lower=0)
+    return upper - lower + 2 / (1 - LEVEL) * miss
+
+
+def with_scores(rows: pd.DataFrame) -> pd.DataFrame:
+    """Stored predictions with each row's errors, and how its 95% band fared."""
+    truth, mean, half_width = rows["truth"], rows["mean"], Z * rows["sd"]
+    return rows.assign(
+        bias=mean - truth,
+        error=(mean - truth).abs(),
+        last_value_error=(rows["last_value"] - truth).abs(),
+        covered=100.0 * ((mean - truth).abs() <= half_width),
+        width=2 * half_width,
+        interval_score=interval_score(truth, mean - half_width, mean + half_width),
+    )
+
+
+def bootstrap(
+    values: pd.Series | pd.DataFrame, statistic: Callable[..., np.ndarray] = lambda mean: mean
+) -> Estimate:
+    """A function of the columns' means, with a percentile interval from resampling people.
+
+    Parameters
+    ----------
+    values
+        A row a visit, with ``person`` in the index. NaN is left out of its column's mean.
+    statistic
+        Takes each column's mean as an argument, elementwise over draws.
+    """
+    by_person = pd.DataFrame(values).dropna(how="all").astype(float).groupby(level="person")
+    sums, counts = by_person.sum().to_numpy(), by_person.count().to_numpy(float)
+    people = len(sums)
+    if (counts > 0).sum(0).min() < FEWEST:
+        return Estimate(np.nan, np.nan, np.nan, people)
+    rng = np.random.default_rng(0)
+    weights = (
+        np.bincount(rng.integers(people, size=people), minlength=people) for _ in range(DRAWS)
+    )
+    with np.errstate(divide="ignore", invalid="ignore"):
+        draws = statistic(*np.transpose([(each @ sums) / (each @ counts) for each in weights]))
+        low, high = np.nanquantile(draws, [(1 - LEVEL) / 2, (1 + LEVEL) / 2])
+        return Estimate(float(statistic(*sums.sum(0) / counts.sum(0))), low, high, people)
+
+
+def slope(x: pd.Series, y: pd.Series) -> Estimate:
+    """The least-squares slope of ``y`` on ``x``, resampling people."""
+    moments = pd.DataFrame({"x": x, "y": y, "xx": x * x, "xy": x * y})
+    return bootstrap(moments, lambda x, y, xx, xy: (xy - x * y) / (xx - x * x))
+
+
+def over_folds(differences: pd.Series) -> Estimate:
+    """The mean of paired ``differences`` (indexed by fold and person), with a t interval.
+
+    Each fold has its own people and its own models, so unlike a bootstrap of people this also
+    counts the luck of training.
+    """
+    differences = differences.dropna()
+    means = differences.groupby(level="fold").mean()
+    half_width = stdtrit(len(means) - 1, (1 + LEVEL) / 2) * means.sem()
+    people = differences.index.get_level_values("person").nunique()
+    return Estimate(means.mean(), means.mean() - half_width, means.mean() + half_width, people)
+
+
+def wilson(covered: pd.Series) -> Estimate:
+    """A percentage with Wilson's limits. ``covered`` is 0 or 100, once for each person."""
+    n, share = len(covered), covered.mean() / 100
+    if n < FEWEST:
+        return Estimate(np.nan, np.nan, np.nan, n)
+    centre = (share + Z**2 / (2 * n)) / (1 + Z**2 / n)
+    half_width = Z * np.sqrt(share * (1 - share) / n + Z**2 / (4 * n**2)) / (1 + Z**2 / n)
+    return Estimate(100 * share, 100 * (centre - half_width), 100 * (centre + half_width), n)

@@ -1,0 +1,20 @@
+"""`make bench`: each benchmark beside its peers, on one thread, into the CSV named."""
+
+import sys
+from pathlib import Path
+
+import pandas as pd
+import torch
+
+from benchmarks import gnova
+
+torch.set_num_threads(1)
+torch.set_flush_denormal(True)
+torch.manual_seed(0)
+
+table = pd.DataFrame(gnova.rows(), columns=["name", "peer", "seconds", "peer_seconds"])
+table["ratio"] = table["peer_seconds"] / table["seconds"]
+out = Path(sys.argv[1])
+out.parent.mkdir(parents=True, exist_ok=True)
+table.to_csv(out, index=False, float_format="%.4g")
+print(out.read_text())
