@@ -58,18 +58,22 @@ def plain_layout(stack, member, part=lambda parameter: parameter.detach()):
     } | ({"attention": "attention"} if stack.pooling == "attention" else {})
     layout = {}
     for plain, stacked in layers.items():
-        layout[f"{plain}.weight"] = own[f"{stacked}.weight"].T
-        layout[f"{plain}.bias"] = own[f"{stacked}.bias"][0]
-    for plain, source in {"ih": "input", "hh": "state"}.items():
-        gates, candidate = (f"sequence_encoder.{source}_{role}" for role in ("gates", "candidate"))
-        for kind, shaped in {"weight": lambda x: x.T, "bias": lambda x: x[0]}.items():
-            joined = torch.cat([own[f"{gates}.{kind}"], own[f"{candidate}.{kind}"]], 1)
-            layout[f"gru.{kind}_{plain}_l0"] = shaped(joined)
-    return layout
+        layout[f"{plain}.weight"] = own[f"{stacked}.weight"]
+        layout[f"{plain}.bias"] = own[f"{stacked}.bias"][:, 0]
+    gates, from_state, from_input = (
+        own[f"sequence_encoder.{name}"] for name in ("gates", "from_state", "from_input")
+    )
+    gru = torch.cat([gates, torch.cat([from_state, from_input], 1)])
+    return layout | {
+        "gru.weight_hh_l0": gru[:, :-3],
+        "gru.bias_hh_l0": gru[:, -3],
+        "gru.weight_ih_l0": gru[:, -2:-1],
+        "gru.bias_ih_l0": gru[:, -1],
+    }
 
 
 def plain_copy(stack, member, size, method):
-    static_inputs = stack.static_encoder.weight.shape[1]
+    static_inputs = stack.static_encoder.weight.shape[2]
     plain = PlainGnova(static_inputs, size, stack.pooling, method)
     plain.to(stack.posterior.weight.dtype)
     unused = {name: value for name, value in plain.state_dict().items() if "attention" in name}

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import numpy as np
 import torch
 from plain_gnova import plain_copy
 
@@ -38,11 +39,13 @@ def rows():
 
 
 def stacked(trainer, variants):
-    """An epoch of a stack as large as the workflow's main one."""
-    members = [*range(FOLDS)] * variants
+    """An epoch of as many models as the workflow's main job trains, on the rk4 peer's steps."""
+    members = np.tile(range(FOLDS), variants)
+    trainer.steps[:] = 1
 
     def run():
-        trainer.train_epoch(members, steps=1)
+        for stack, steps in trainer.stacks(members):
+            trainer.train_epoch(stack.tolist(), steps)
         return len(members) * len(trainer.training.targets[0].split(BATCH_SIZE))
 
     return run

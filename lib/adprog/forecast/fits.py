@@ -40,7 +40,7 @@ class Fit:
             about = json.loads(file.metadata()["about"])
         weights, size = load_file(path), Hyperparameters(**about["size"])
         members = [(Variant(**variant), fold) for variant, fold in about["members"]]
-        static_inputs = weights["static_encoder.weight"].shape[1]
+        static_inputs = weights["static_encoder.weight"].shape[2]
         model = Gnova(
             static_inputs, size, members[0][0].pooling, [torch.Generator()] * len(members)
         )

@@ -48,7 +48,7 @@ class Gnova(nn.Module):
         if pooling == "attention":
             self.attention = Linear(encoder, 1, generators)
         # A posterior that starts as wide as the prior drowns what the encoders first learn.
-        self.posterior.bias.data[..., latent:] -= 5
+        self.posterior.bias.data[:, latent:] -= 5
 
     def select(self, members: Sequence[int]) -> Self:
         """A new stack with copies of some of the models."""
@@ -60,18 +60,18 @@ class Gnova(nn.Module):
 
         ``statics`` is (models, people, inputs) and ``sequence`` is (models, people, slots).
         """
-        history = self._pool(self.sequence_encoder(sequence))
-        joint = torch.cat([self.static_encoder(statics).relu(), history], -1)
-        return Gaussian(*self.posterior(joint).chunk(2, -1))
+        history = self._pool(self.sequence_encoder(sequence.mT))
+        joint = torch.cat([self.static_encoder(statics.mT).relu(), history], 1)
+        return Gaussian(*self.posterior(joint).mT.chunk(2, -1))
 
-    def _pool(self, states: list[Tensor]) -> Tensor:
+    def _pool(self, states: Sequence[Tensor]) -> Tensor:
         if self.pooling == "last":
             return states[-1]
-        stacked = torch.stack(states, 1)
+        stacked = torch.stack(states)
         if self.pooling == "mean":
-            return stacked.mean(1)
-        scores = self.attention(stacked.flatten(1, 2)).unflatten(1, stacked.shape[1:3])
-        return (scores.softmax(1) * stacked).sum(1)
+            return stacked.mean(0)
+        scores = torch.stack([self.attention(state) for state in states])
+        return (scores.softmax(0) * stacked).sum(0)
 
     def decode(self, latent: Tensor, visits: Tensor, steps: int | None) -> Gaussian:
         """The scaled score at ``visits``, which start at zero: (models, people, visits).
@@ -89,9 +89,10 @@ class Gnova(nn.Module):
             return torch.cat([between.flatten(), times[-1:]])
 
         fixed = {"method": "rk4", "options": {"grid_constructor": subdivided}}
-        path = odeint(lambda _, z: field(z), latent, times, **(fixed if steps else {}))
-        outputs = self.readout(path.transpose(0, 1).flatten(1, 2))
-        return Gaussian(*outputs.unflatten(1, (-1, people)).transpose(1, 2).unbind(-1))
+        start = latent.mT.contiguous()
+        path = odeint(lambda _, z: field(z), start, times, **(fixed if steps else {}))
+        outputs = self.readout(path.permute(1, 2, 0, 3).flatten(2))
+        return Gaussian(*outputs.unflatten(2, (-1, people)).mT.unbind(1))
 
 
 def loss(

@@ -1,5 +1,6 @@
 """Trains a stack of models at once, each exactly as it would be trained alone."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -17,6 +18,7 @@ from adprog.report.metrics import crps
 BATCH_SIZE = 16
 SOLVER_TOLERANCE = 0.005  # points; half of what is promised for people not yet seen
 MOST_STEPS = 8
+WEIGHTS_AT_ONCE = 3_200_000
 PEOPLE_AT_ONCE = 4 * BATCH_SIZE  # keeps memory independent of the cohort's size
 
 
@@ -65,11 +67,9 @@ class Trainer:
         least_error, best_epoch = np.full(len(self.steps), np.inf), np.zeros_like(self.steps)
         for epoch in range(1, schedule.epochs + 1):
             learning = epoch - best_epoch <= schedule.patience
-            groups = [(learning & (self.steps == s), s) for s in np.unique(self.steps[learning])]
-            for chosen, steps in groups:
-                members = np.flatnonzero(chosen)
-                training_loss = self.train_epoch(members.tolist(), int(steps))
-                scores = self._validate(members.tolist(), int(steps))
+            for members, steps in self.stacks(np.flatnonzero(learning)):
+                training_loss = self.train_epoch(members.tolist(), steps)
+                scores = self._validate(members.tolist(), steps)
                 too_coarse = members[scores["solver_gap"] > SOLVER_TOLERANCE]
                 self.steps[too_coarse] = min(2 * steps, MOST_STEPS)
 
@@ -86,6 +86,16 @@ class Trainer:
                     training_loss=training_loss,
                     best=better,
                 )
+
+    def stacks(self, members: np.ndarray) -> list[tuple[np.ndarray, int]]:
+        """``members`` grouped by solver steps, in stacks small enough to stay in cache."""
+        weights = sum(each[0].numel() for each in self.model.parameters())
+        stacks = []
+        for steps in np.unique(self.steps[members]).tolist():
+            alike = members[self.steps[members] == steps]
+            pieces = math.ceil(len(alike) * weights / WEIGHTS_AT_ONCE)
+            stacks += [(piece, steps) for piece in np.array_split(alike, pieces)]
+        return stacks
 
     def train_epoch(self, members: list[int], steps: int) -> np.ndarray:
         """One pass of ``members`` over their training people. Returns their mean losses."""
@@ -118,7 +128,7 @@ class Trainer:
     def _batches(self, members: list[int]) -> Iterator[tuple[Examples, Tensor]]:
         """Shuffled batches with their latent noise, each model's from its own generator."""
         own = [self.generators[member] for member in members]
-        people, latent = self.training.targets.shape[1], self.model.readout.inner.weight.shape[1]
+        people, latent = self.training.targets.shape[1], self.model.readout.inner.weight.shape[2]
         order = torch.stack([torch.randperm(people, generator=each) for each in own])
         for block in order.split(PEOPLE_AT_ONCE, 1):
             noise = [torch.randn(block.shape[1], latent, generator=each) for each in own]
