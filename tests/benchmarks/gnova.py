@@ -4,7 +4,6 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from plain_gnova import plain_copy
 
 from adprog.cohort.generator import simulate
 from adprog.cohort.splits import FOLDS
@@ -14,6 +13,7 @@ from adprog.forecast.grid import OUTCOMES, on_grid
 from adprog.forecast.trainer import BATCH_SIZE, Schedule
 from adprog.forecast.variants import PUBLISHED, Hyperparameters, stacks
 from benchmarks.timing import side_by_side
+from plain_gnova import plain_copy
 
 TABLE_3 = Path(__file__).parents[2] / "replication/published/gnova_table3.csv"
 # An adaptive solver's work grows as the model learns, so all start from half-trained weights.

@@ -1,6 +1,5 @@
 """Tidy and mapped tables, as people save them."""
 
-import os
 import subprocess
 import sys
 from pathlib import Path
@@ -188,11 +187,11 @@ def test_listing_source_files_does_not_load_pandas(tmp_path):
     assert subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path).strip() == b"False"
 
 
-@pytest.mark.skipif("ADPROG_OUTSIDE_DATA" not in os.environ, reason="needs paquid.csv")
-def test_the_paquid_mapping_reads_the_real_file():
-    path = Path(os.environ["ADPROG_OUTSIDE_DATA"], "paquid.csv")
-    visits = read_visits(path, Path(__file__).parents[2] / "replication/columns/paquid.yaml").visits
-    raw = pd.read_csv(path)
+def test_the_paquid_mapping_reads_the_real_file(paquid):
+    visits = read_visits(
+        paquid, Path(__file__).parents[2] / "replication/columns/paquid.yaml"
+    ).visits
+    raw = pd.read_csv(paquid)
     assert list(visits) == ["patient_id", "years", "age", "sex", "education", "mmse"]
     assert (len(visits), visits["patient_id"].nunique()) == (2250, 500)
     assert visits["years"].eq(0).sum() == 500

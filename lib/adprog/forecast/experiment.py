@@ -26,7 +26,7 @@ class Experiment:
 
     @cached_property
     def features(self) -> Features:
-        noise = np.random.default_rng([self.seed, 1]).random(self.roles.shape[1])
+        noise = np.random.default_rng([self.seed, 1]).random(len(self.roles[0]))
         grid = self.grid.assign(noise=noise[self.grid["person"]])
         return Features(grid, self.outcome, self.spacing)
 
@@ -44,7 +44,8 @@ class Experiment:
         """
         statics = self.features.statics(inputs, self.roles[fold] == "train", source, variant.extra)
         statics.loc[:, statics.columns == variant.without] = 0.0
-        return statics.to_numpy(), self.features.sequence(inputs) * (variant.without != "scores")
+        sequence = self.features.sequence(inputs) * (variant.without != "scores")
+        return statics.to_numpy(), sequence[:, inputs] if variant.packed else sequence
 
     def targets(self, variant: Variant) -> np.ndarray:
         """(people, slots) scaled scores that count in the loss, and NaN for the others."""
@@ -77,11 +78,11 @@ class Experiment:
         return pd.DataFrame(
             {
                 "outcome": self.outcome,
-                "fold": np.int8(fold),
+                "fold": fold,
                 "inputs": ";".join(map(str, inputs)),
-                "person": person.astype(np.int32),
+                "person": person,
                 "held_out": self.roles[fold, person] == "test",
-                "inputs_attended": self.features.attended(inputs).sum(1, dtype=np.int8)[person],
-                **{name: values.astype(np.float32) for name, values in measures.items()},
+                "inputs_attended": self.features.attended(inputs).sum(1)[person],
+                **measures,
             }
         )

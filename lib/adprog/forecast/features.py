@@ -31,9 +31,11 @@ class Features:
         present = [name for name in (*covariates(outcome), *EXTRAS) if name in grid]
         coded = [(name, level) for name in present for level in LEVELS.get(name, [None])]
         self._names = pd.Index([name for name, _ in coded])
-        by_input = [_by_visit(grid, name, level, spacing) for name, level in coded]
-        self._seen = np.dstack([each.iloc[:, WHOLE] for each in by_input])
-        self._carried = np.dstack([each.ffill(axis=1).iloc[:, WHOLE] for each in by_input])
+        self._seen, self._carried = np.empty((2, *self.whole_scores.shape, len(coded)))
+        for column, (name, level) in enumerate(coded):
+            seen = _by_visit(grid, name, level, spacing)
+            self._seen[..., column] = seen.iloc[:, WHOLE]
+            self._carried[..., column] = seen.ffill(axis=1).iloc[:, WHOLE]
 
     def attended(self, inputs: Sequence[int]) -> np.ndarray:
         """(people, inputs): whether each input visit has a score."""

@@ -64,7 +64,7 @@ class Gnova(nn.Module):
         joint = torch.cat([self.static_encoder(statics.mT).relu(), history], 1)
         return Gaussian(*self.posterior(joint).mT.chunk(2, -1))
 
-    def _pool(self, states: Sequence[Tensor]) -> Tensor:
+    def _pool(self, states: tuple[Tensor, ...]) -> Tensor:
         if self.pooling == "last":
             return states[-1]
         stacked = torch.stack(states)

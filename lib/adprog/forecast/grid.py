@@ -56,8 +56,8 @@ def on_grid(visits: pd.DataFrame, spacing: float) -> tuple[pd.DataFrame, pd.Data
     if not trainable_outcomes(eligible, by="patient_id"):
         gap = scored.groupby("patient_id")["years"].diff().median()
         raise InputError(
-            f"GNOVA needs {FEWEST_PEOPLE} people with the same score at baseline, one spacing later "
-            f"and at a later whole visit. With spacing={spacing:g} years the cohort has fewer."
+            f"GNOVA needs {FEWEST_PEOPLE} people with the same score at baseline, one spacing "
+            f"later and at a later whole visit. With spacing={spacing:g} the cohort has fewer."
             + (f" The median gap between its visits is {gap:.2g} years." if gap > 0 else "")
         )
     person = eligible.groupby("patient_id").ngroup()

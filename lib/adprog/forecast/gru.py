@@ -28,7 +28,7 @@ class GRU(nn.Module):
         self.from_state = nn.Parameter(weights[:, -hidden:, :-2].contiguous())
         self.from_input = nn.Parameter(weights[:, -hidden:, -2:].contiguous())
 
-    def forward(self, sequence: Tensor) -> Sequence[Tensor]:
+    def forward(self, sequence: Tensor) -> tuple[Tensor, ...]:
         """(models, slots, people) -> the state after each slot, (models, hidden, people)."""
         return _Recurrence.apply(sequence, self.gates, self.from_state, self.from_input)
 

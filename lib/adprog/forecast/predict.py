@@ -16,10 +16,12 @@ from adprog.forecast.variants import Variant
 
 LATENT_DRAWS = 32
 PEOPLE_AT_ONCE = 512
-# Variants scored from more than the forward inputs: where their statics come from, and the inputs.
-IN_DEPTH: dict[str, dict[StaticsFrom, Sequence[tuple[int, ...]]]] = {
+Plan = dict[StaticsFrom, Sequence[tuple[int, ...]]]  # input visits, by source of statics
+# The variants that are scored from more than the forward inputs.
+IN_DEPTH: dict[str, Plan] = {
     "published": {"carried": INPUT_CHOICES, "attended": [FORWARD, BACKWARD]},
-    "static_only": {"carried": [FORWARD, BACKWARD], "attended": [FORWARD, BACKWARD]},
+    "static_only": {"carried": [BACKWARD], "attended": [BACKWARD]},
+    "packed": {"attended": INPUT_CHOICES},
     "lambda_one": {"attended": [FORWARD, BACKWARD]},
     "corrected": {"attended": INPUT_CHOICES},
 }
@@ -37,12 +39,12 @@ class Predictor:
 
     @property
     def name(self) -> dict[str, object]:
-        return {"variant": self.variant.name, "repeat": np.int8(self.variant.repeat)}
+        return {"variant": self.variant.name, "repeat": self.variant.repeat}
 
     def table(self) -> Iterator[pd.DataFrame]:
         """The stored rows. Forward, these include the people trained on, as the paper's set D2."""
         in_depth = self.variant.repeat == 0 and self.variant.name in IN_DEPTH
-        plan = IN_DEPTH[self.variant.name] if in_depth else {"carried": [FORWARD]}
+        plan: Plan = IN_DEPTH[self.variant.name] if in_depth else {"carried": [FORWARD]}
         for source, choices in plan.items():
             for inputs in choices:
                 everybody = source == "carried" and inputs == FORWARD

@@ -34,7 +34,7 @@ def predict_random_slopes(experiment: Experiment, fold: int) -> Iterator[pd.Data
         given = np.where(np.isin(HALF_VISITS, inputs), features.scores[people], np.nan)
         centre, sd = conditional(mean, covariance, given)
         rows = experiment.prediction_rows(fold, inputs, people, mean=centre, sd=sd)
-        yield rows.assign(variant="random_slopes", repeat=np.int8(0), statics="none")
+        yield rows.assign(variant="random_slopes", repeat=0, statics="none")
 
 
 def conditional(

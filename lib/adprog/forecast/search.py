@@ -17,6 +17,7 @@ from adprog.forecast.variants import CORRECTED, PUBLISHED, Hyperparameters
 
 WIDTHS = ("encoder_hidden_dim", "latent_dim", "decoder_hidden_dim")
 NARROWEST, WIDEST = 16, 256
+COLUMNS = [*Hyperparameters.__annotations__, "score", "mae", "state"]
 FINISHED = (TrialState.COMPLETE, TrialState.PRUNED)
 
 
@@ -54,9 +55,9 @@ class Search:
 
         rows = [
             {"lambda_": 1.0, **trial.params, **trial.user_attrs, "state": trial.state.name.lower()}
-            for trial in study.get_trials(states=FINISHED)
+            for trial in study.get_trials(states=FINISHED)[:trials]
         ]
-        table = pd.DataFrame(rows).rename_axis("trial").reset_index()
+        table = pd.DataFrame(rows, columns=COLUMNS).rename_axis("trial").reset_index()
         chosen = table["trial"] == table.loc[table["state"] == "complete", "score"].idxmin()
         where = {"outcome": self.experiment.outcome, "protocol": self.protocol, "fold": self.fold}
         return table.assign(chosen=chosen, **where)
@@ -87,8 +88,3 @@ class Search:
             if trial.should_prune():
                 raise optuna.TrialPruned
         return least
-
-
-def chosen_hyperparameters(trials: pd.DataFrame) -> Hyperparameters:
-    (values,) = trials.loc[trials["chosen"], [*Hyperparameters.__annotations__]].to_dict("records")
-    return Hyperparameters(**values)

@@ -1,5 +1,6 @@
 """Trains a stack of models at once, each exactly as it would be trained alone."""
 
+import logging
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -15,8 +16,10 @@ from adprog.forecast.gnova import Gaussian, Gnova, loss, mean_over_targets
 from adprog.forecast.grid import FORWARD
 from adprog.report.metrics import crps
 
+log = logging.getLogger(__name__)
+
 BATCH_SIZE = 16
-SOLVER_TOLERANCE = 0.005  # points; half of what is promised for people not yet seen
+SOLVER_TOLERANCE = 0.007  # points; leaves room under the 0.01 aimed at for people not yet seen
 MOST_STEPS = 8
 WEIGHTS_AT_ONCE = 3_200_000
 PEOPLE_AT_ONCE = 4 * BATCH_SIZE  # keeps memory independent of the cohort's size
@@ -67,6 +70,9 @@ class Trainer:
         least_error, best_epoch = np.full(len(self.steps), np.inf), np.zeros_like(self.steps)
         for epoch in range(1, schedule.epochs + 1):
             learning = epoch - best_epoch <= schedule.patience
+            if not learning.any():
+                return
+            log.info("Epoch %d: %d models", epoch, learning.sum())
             for members, steps in self.stacks(np.flatnonzero(learning)):
                 training_loss = self.train_epoch(members.tolist(), steps)
                 scores = self._validate(members.tolist(), steps)
@@ -107,7 +113,7 @@ class Trainer:
         beta, lambda_ = self.beta[members], self.lambda_[members]
 
         losses = []
-        for batch, noise in self._batches(members):
+        for batch, noise in self.batches(members):
             posterior = stack.encode(batch.statics, batch.sequence)
             score = stack.decode(posterior.sample(noise), self.visits, steps)
             each_loss = loss(posterior, score, batch.targets, beta, lambda_)
@@ -125,7 +131,7 @@ class Trainer:
             everybody.data[members] = part.data
         return torch.stack(losses).mean(0).numpy(force=True)
 
-    def _batches(self, members: list[int]) -> Iterator[tuple[Examples, Tensor]]:
+    def batches(self, members: list[int]) -> Iterator[tuple[Examples, Tensor]]:
         """Shuffled batches with their latent noise, each model's from its own generator."""
         own = [self.generators[member] for member in members]
         people, latent = self.training.targets.shape[1], self.model.readout.inner.weight.shape[2]

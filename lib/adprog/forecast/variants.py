@@ -1,7 +1,7 @@
 """The versions of GNOVA that the workbook trains, and which of them can share a stack."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, Self
 
@@ -25,9 +25,17 @@ class Hyperparameters:
 
     @classmethod
     def published(cls, table_3: Path, outcome: str) -> Self:
-        rows = pd.read_csv(table_3, dtype=str).query("outcome == @outcome")
-        values = dict(zip(rows["parameter"], rows["value"], strict=True))
-        return cls(**{f.name: f.type(values[f.name.rstrip("_")]) for f in fields(cls)})  # type: ignore[operator]
+        rows = pd.read_csv(table_3).query("outcome == @outcome")
+        return cls.of(rows.set_index("parameter")["value"].rename({"lambda": "lambda_"}))
+
+    @classmethod
+    def chosen(cls, trials: pd.DataFrame) -> Self:
+        """The winner of one search."""
+        return cls.of(trials[trials["chosen"]].squeeze(axis="index"))
+
+    @classmethod
+    def of(cls, values: pd.Series) -> Self:
+        return cls(**{name: kind(values[name]) for name, kind in cls.__annotations__.items()})
 
 
 @dataclass(frozen=True)
@@ -40,6 +48,7 @@ class Variant:
     without: str | None = None  # A covariate, or "scores" for the whole sequence.
     extra: str | None = None  # A fifteenth static input.
     inputs_in_loss: bool = True
+    packed: bool = False  # The GRU reads the input scores alone, with no empty slots.
     lambda_: float | None = None
 
 
@@ -61,6 +70,7 @@ def stacks(outcome: str, columns: Collection[str], repeats: int) -> dict[str, li
             *(Variant(f"without_{name}", without=name) for name in dropped),
         ],
         "added": [Variant(f"with_{name}", extra=name) for name in extras],
+        "packed": [Variant("packed", packed=True)],
         "mean": [Variant("mean_pooling", repeat, "mean") for repeat in each_repeat],
         "attention": [Variant("attention_pooling", repeat, "attention") for repeat in each_repeat],
     }

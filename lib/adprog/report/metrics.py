@@ -1,7 +1,7 @@
 """Scores of forecasts, and intervals for their means."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -13,16 +13,22 @@ DRAWS = 1000
 FEWEST = 5  # No figure is given for fewer people: it would say little, and could identify them.
 
 
-class Estimate(NamedTuple):
+@dataclass(frozen=True)
+class Estimate:
     """A value with its 95% interval, from ``n`` people."""
 
     value: float
     low: float
     high: float
-    n: int
+    n: int = 0
 
     def __str__(self) -> str:
-        return "–" if np.isnan(self.value) else "{:.2f} [{:.2f}, {:.2f}]".format(*self)
+        if np.isnan(self.value):
+            return "–"
+        decimals = 3 if max(-self.low, self.high) < 0.1 else 2
+        return "{0:z.{3}f} [{1:z.{3}f}, {2:z.{3}f}]".format(
+            self.value, self.low, self.high, decimals
+        )
 
 
 def crps(truth: np.ndarray, mean: np.ndarray, sd: np.ndarray) -> np.ndarray:
@@ -64,18 +70,23 @@ def bootstrap(
         Takes each column's mean as an argument, elementwise over draws.
     """
     by_person = pd.DataFrame(values).dropna(how="all").astype(float).groupby(level="person")
-    sums, counts = by_person.sum().to_numpy(), by_person.count().to_numpy(float)
-    people = len(sums)
-    if (counts > 0).sum(0).min() < FEWEST:
+    totals = np.stack([by_person.sum(), by_person.count()], axis=1)  # (people, 2, columns)
+    people = len(totals)
+    if (totals[:, 1] > 0).sum(0).min() < FEWEST:
         return Estimate(np.nan, np.nan, np.nan, people)
     rng = np.random.default_rng(0)
-    weights = (
-        np.bincount(rng.integers(people, size=people), minlength=people) for _ in range(DRAWS)
-    )
+    blocks = np.array_split(range(DRAWS), min(DRAWS, 1 + people // 500))  # bounds the memory
+    resampled = [totals[rng.integers(people, size=(people, len(b)))].sum(0) for b in blocks]
+    sums, counts = np.concatenate([totals.sum(0)[None], *resampled]).transpose(1, 2, 0)
     with np.errstate(divide="ignore", invalid="ignore"):
-        draws = statistic(*np.transpose([(each @ sums) / (each @ counts) for each in weights]))
-        low, high = np.nanquantile(draws, [(1 - LEVEL) / 2, (1 + LEVEL) / 2])
-        return Estimate(float(statistic(*sums.sum(0) / counts.sum(0))), low, high, people)
+        value, *draws = statistic(*sums / counts)
+    low, high = pd.Series(draws).quantile([(1 - LEVEL) / 2, (1 + LEVEL) / 2])
+    return Estimate(value, low, high, people)
+
+
+def difference(first: pd.Series, second: pd.Series) -> Estimate:
+    """One mean less another. A person who is in both is resampled in both."""
+    return bootstrap(pd.concat([first, second], axis=1), np.subtract)
 
 
 def slope(x: pd.Series, y: pd.Series) -> Estimate:
@@ -94,6 +105,8 @@ def over_folds(differences: pd.Series) -> Estimate:
     means = differences.groupby(level="fold").mean()
     half_width = stdtrit(len(means) - 1, (1 + LEVEL) / 2) * means.sem()
     people = differences.index.get_level_values("person").nunique()
+    if people < FEWEST:
+        return Estimate(np.nan, np.nan, np.nan, people)
     return Estimate(means.mean(), means.mean() - half_width, means.mean() + half_width, people)
 
 

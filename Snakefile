@@ -1,0 +1,22 @@
+"""Builds the workbook into results/<run>/. The settings are in replication/config.yaml."""
+
+
+configfile: f"{workflow.basedir}/replication/config.yaml"
+
+
+include: "replication/rules/common.smk"
+include: "replication/rules/cohort.smk"
+include: "replication/rules/gnova.smk"
+include: "replication/rules/report.smk"
+
+
+rule all:
+    default_target: True
+    input:
+        rules.report.output,
+        rules.publish.output if IS_REFERENCE_RUN else [],
+
+
+rule gnova:
+    input:
+        rules.report.output,

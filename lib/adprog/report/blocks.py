@@ -1,0 +1,69 @@
+"""What a reader is shown. All text is escaped, since some of it can come from a user's file."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from html import escape
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from adprog.report.metrics import FEWEST
+
+
+@dataclass(repr=False)
+class Block:
+    """A paragraph with a bold lead, and perhaps a table under it."""
+
+    lead: str
+    text: str = ""
+    table: pd.DataFrame | None = None
+    style: str = "exhibit"
+    decimals: int = 2
+
+    def __repr__(self) -> str:
+        return f"{self.lead} {self.text}".strip()
+
+    def _repr_html_(self) -> str:
+        html = f"<p><b>{escape(self.lead)}</b> {escape(self.text)}</p>"
+        if self.table is not None and len(self.table):
+            cells = self.table.map(self._cell).to_html(border=0, justify="right")
+            html += f'<div class="scroll">{"".join(map(str.strip, cells.splitlines()))}</div>'
+        return f'<div class="{self.style}">{html}</div>'
+
+    def _cell(self, value: object) -> str:
+        if isinstance(value, float):
+            return "–" if pd.isna(value) else f"{value:z.{self.decimals}f}"
+        return str(value)
+
+
+@dataclass(repr=False)
+class Picture:
+    path: Path
+    caption: str
+
+    def __repr__(self) -> str:
+        return self.caption
+
+    def _repr_png_(self) -> bytes:
+        return self.path.read_bytes()
+
+
+def tabulate(rows: Mapping[Any, Mapping[str, object]], *levels: str) -> pd.DataFrame:
+    """A table from rows by their keys, which are tuples where there are several ``levels``."""
+    table = pd.DataFrame([*rows.values()], index=pd.Index([*rows]))
+    return table.rename_axis([*levels]) if rows else table
+
+
+def count(people: float) -> str:
+    """A count of people as it may be shown: a few could be recognised."""
+    if pd.isna(people):
+        return ""
+    return f"<{FEWEST}" if 0 < people < FEWEST else f"{people:.0f}"
+
+
+def plus_minus(values: pd.Series, sds: pd.Series) -> pd.Series:
+    texts = (f"{value:.2f} ± {sd:.2f}" for value, sd in zip(values, sds, strict=True))
+    return pd.Series([text.removesuffix(" ± nan") for text in texts], values.index).replace(
+        "nan", "–"
+    )

@@ -1,0 +1,16 @@
+"""What a run calls its files and its data. The workflow imports this, so it stays light."""
+
+from collections.abc import Mapping
+from typing import Any
+
+
+def exhibit_file(paper: str, exhibit: str) -> str:
+    """``("gnova", "Table C1")`` is ``tables/gnova/table_c1.csv``."""
+    name = exhibit.lower().replace(" ", "_")
+    is_table = "table" in name.split("_")
+    return f"tables/{paper}/{name}.csv" if is_table else f"figures/{paper}/{name}.png"
+
+
+def data_label(about: Mapping[str, Any]) -> str:
+    source = "Synthetic ADNI-like data" if about["synthetic"] else "User-supplied cohort"
+    return f"{source}, {about['flow'][-1]['people']:,} people"

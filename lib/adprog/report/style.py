@@ -1,0 +1,58 @@
+"""One look for every figure: Okabe and Ito's colours, and one colour for each model."""
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+import seaborn as sns
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+NAMES = {"cdrsb": "CDR-SB", "mmse": "MMSE"}
+COLOURS = {
+    "paper": "#555555",
+    "published": "#D55E00",
+    "corrected": "#0072B2",
+    "last value": "#009E73",
+    "random slopes": "#CC79A7",
+    "other": "#E69F00",
+}
+LABELS = {
+    "paper": "The paper, on ADNI",
+    "published": "Ours, published protocol",
+    "corrected": "Ours, corrected protocol",
+}
+WIDTH = 9.0  # inches
+
+
+def use_style() -> None:
+    settings = {"figure.constrained_layout.use": True, "grid.color": "#E8E8E8", "savefig.dpi": 130}
+    sns.set_theme("paper", "whitegrid", "colorblind", "DejaVu Sans", font_scale=1.1, rc=settings)
+
+
+def panels(
+    columns: int, rows: int = 1, height: float = 3.4, **options: bool | str
+) -> tuple[Figure, np.ndarray]:
+    """A page-wide figure and its (rows, columns) axes."""
+    return plt.subplots(rows, columns, figsize=(WIDTH, height * rows), squeeze=False, **options)  # type: ignore[call-overload]
+
+
+def plot_by_visit(axes: Axes, cells: pd.DataFrame) -> None:
+    """The paper's figures and ours under both protocols, from `Predictions.beside` rows."""
+    cells = cells.sort_values("visit")
+    for source, label in LABELS.items():
+        known = cells.dropna(subset=source)
+        line = ":" if source == "paper" else "-"
+        axes.plot(
+            known["visit"], known[source], f"o{line}", color=COLOURS[source], label=label, ms=4
+        )
+    band = known["visit"], known["corrected_low"], known["corrected_high"]
+    axes.fill_between(*band, color=COLOURS["corrected"], alpha=0.15, linewidth=0)
+    if known["corrected_last_value"].notna().any():
+        last_value = known["visit"], known["corrected_last_value"]
+        axes.plot(*last_value, "--", color=COLOURS["last value"], label="Last value, corrected")
+
+
+def legend_above(figure: Figure) -> None:
+    """One legend for all panels, from the first."""
+    handles, labels = figure.axes[0].get_legend_handles_labels()
+    figure.legend(handles, labels, loc="outside upper center", ncols=len(labels), frameon=False)

@@ -1,0 +1,130 @@
+"""One paper's part of a run: its data, and where its exhibits and verdicts go."""
+
+import json
+import textwrap
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Literal
+
+import matplotlib.pyplot as plt
+import pandas as pd
+from matplotlib.figure import Figure
+
+from adprog.report.blocks import Block, Picture
+from adprog.report.metrics import Estimate
+from adprog.report.names import data_label, exhibit_file
+from adprog.report.style import NAMES, WIDTH, use_style
+from adprog.report.verdicts import Criterion, Reversed, verdict
+
+Shows = Literal["groups", "individuals", "no data"]
+PROTOCOLS = ("published", "corrected")
+Evidence = Callable[[str, str], Mapping[str, Estimate | Reversed]]  # from protocol and outcome
+
+
+class Workbook:
+    """Reads stored results from ``data`` and the papers' numbers from ``replication``."""
+
+    def __init__(self, paper: str, data: str, out: str, replication: str) -> None:
+        self.paper, self.data, self.out = paper, Path(data), Path(out)
+        self.replication = Path(replication)
+        self.about = json.loads((self.data / "about.json").read_text(encoding="utf-8"))
+        self.synthetic: bool = self.about["synthetic"]
+        self.outcomes: list[str] = self.about["outcomes"]
+        self.spacing: float = self.about["spacing"]
+        self.visit_axis = "Year" if self.spacing == 1 else f"Visit ({self.spacing:g} years each)"
+        use_style()
+
+    def banner(self) -> Block:
+        text = "It tests the method, and cannot confirm a finding about ADNI." * self.synthetic
+        if self.spacing != 1:
+            text += f" Visit k is k × {self.spacing:g} years after baseline here, k in the paper."
+        lead = f"{data_label(self.about)}."
+        return Block(lead, f"{text} {self.lacking(list(NAMES))}".strip(), style="banner")
+
+    def stored(self, name: str) -> pd.DataFrame:
+        return pd.read_parquet(self.data / f"{name}.parquet")
+
+    def published(self, name: str) -> pd.DataFrame:
+        path = self.replication / "published" / f"{name}.csv"
+        return pd.read_csv(path, dtype={"input_visits": str})
+
+    def lacking(self, needs: Sequence[str]) -> str:
+        """A sentence that names those of ``needs`` which the cohort cannot supply, if any."""
+        usable = {*self.about["columns"]} - {*NAMES} | {*self.outcomes}
+        absent = ", ".join(name for name in needs if name not in usable)
+        return absent and f"The cohort lacks {absent}, or has too little of it."
+
+    def table(
+        self,
+        name: str,
+        caption: str,
+        table: pd.DataFrame,
+        shown: pd.DataFrame | None = None,
+        needs: Sequence[str] = (),
+        decimals: int = 2,
+    ) -> Block:
+        """Saves a tidy ``table``, and shows it or its layout for reading, ``shown``."""
+        path = self._path(exhibit_file(self.paper, name))
+        if table.empty:
+            reason = self.lacking(needs) or "The cohort has too few people with these visits."
+            pd.DataFrame({"not_built": [reason]}).to_csv(path, index=False)
+            return Block(f"{name} is not built.", reason, style="banner")
+        table.to_csv(path, index=False, float_format="%.6g")
+        text = f"{caption} {data_label(self.about)}. {self.lacking(needs)}"
+        return Block(f"{name}.", text.strip(), table if shown is None else shown, decimals=decimals)
+
+    def figure(self, name: str, caption: str, figure: Figure, shows: Shows = "groups") -> Picture:
+        """Saves ``figure`` over its caption. A plot of real individuals stays out of the report."""
+        file = exhibit_file(self.paper, name)
+        source = "No data is shown" if shows == "no data" else data_label(self.about)
+        if shows == "individuals" and not self.synthetic:
+            self._save(figure, f"{name}. {caption} {source}.", f"private/{file}")
+            figure = plt.figure(figsize=(WIDTH, 0.1))
+            caption = f"It shows individuals, so it is kept out of the report, in private/{file}."
+        return self._save(figure, f"{name}. {caption} {source}.", file)
+
+    def claim(
+        self,
+        number: int,
+        evidence: Evidence,
+        outcomes: Sequence[str] = tuple(NAMES),
+        needs: Sequence[str] = (),
+    ) -> Block:
+        """Judges a listed claim under both protocols. The verdict is the corrected one's."""
+        name = f"{self.paper}_c{number:02}"
+        claim = pd.read_csv(self.replication / "claims.csv", index_col="id").loc[name]
+        criterion = Criterion(claim["kind"], claim["threshold"])
+        table, saved = {}, {"id": name, "criterion": f"{claim['measure']}: {criterion}."}
+        for protocol, suffix in zip(PROTOCOLS, ("_published", ""), strict=True):
+            estimates = {
+                f"{NAMES[outcome]}, {part}": estimate
+                for outcome in self.outcomes
+                if outcome in outcomes
+                for part, estimate in evidence(protocol, outcome).items()
+            }
+            tests = {part: criterion.test(estimate) for part, estimate in estimates.items()}
+            found = [*tests.values()]
+            if self.lacking(needs):  # A part that cannot be tested might have failed.
+                found.append("inconclusive")
+            saved[f"verdict{suffix}"] = verdict(found, self.synthetic, claim["synthetic_testable"])
+            saved[f"evidence{suffix}"] = "; ".join(f"{k}: {v}" for k, v in estimates.items())
+            table[protocol, "estimate"], table[protocol, "test"] = pd.Series(estimates), tests
+        saved["note"] = self.lacking([*outcomes, *needs])
+        pd.DataFrame([saved]).to_csv(self._path(f"verdicts/{name}.csv"), index=False)
+        text = (
+            f"Under the published protocol: {saved['verdict_published']}. {saved['note']} "
+            f"The paper: {claim['published_figure']}. Criterion: {saved['criterion']}"
+        )
+        lead = f"Claim {number}, “{claim['claim']}”: {saved['verdict']}."
+        return Block(lead, text, pd.DataFrame(table), f"verdict {saved['verdict'].split()[0]}")
+
+    def _path(self, file: str) -> Path:
+        (self.out / file).parent.mkdir(parents=True, exist_ok=True)
+        return self.out / file
+
+    def _save(self, figure: Figure, caption: str, file: str) -> Picture:
+        # The caption is part of the image, so that a copy still says which data it shows.
+        figure.text(0.01, -0.02, textwrap.fill(caption, 128), va="top", fontsize=9, color="#333333")
+        figure.savefig(self._path(file), bbox_inches="tight", metadata={"Software": None})
+        plt.close(figure)
+        return Picture(self.out / file, caption)

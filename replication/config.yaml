@@ -1,0 +1,26 @@
+# Change any of these on the command line: snakemake --config scale=quick seed=1
+
+# The build goes into results/<run>/. Left empty: "real" with a cohort, else "synthetic".
+run:
+# One of `scales` below.
+scale: default
+# Seeds the synthetic cohort, the folds and every fit.
+seed: 0
+# Your data: an ADNI folder, a tidy CSV or any long CSV. Left empty, a cohort is simulated.
+cohort:
+# A YAML file that maps your table's columns to tidy visits (docs/your-data.md).
+columns:
+# Years between GNOVA's whole visits.
+spacing: 1
+# Where PyTorch trains: cpu, cuda, cuda:1 or mps.
+device: cpu
+
+# patients: size of the synthetic cohort.
+# epochs, patience: a fit ends at `epochs`, or after `patience` epochs without a better
+#   validation error.
+# repeats: seeds for the full model and for each other pooling.
+# trials, trial_epochs: size of each Optuna search.
+scales:
+  quick: {patients: 300, epochs: 4, patience: 4, repeats: 1, trials: 2, trial_epochs: 1}
+  default: {patients: 1727, epochs: 35, patience: 12, repeats: 3, trials: 6, trial_epochs: 6}
+  paper: {patients: 1727, epochs: 500, patience: 500, repeats: 3, trials: 100, trial_epochs: 500}

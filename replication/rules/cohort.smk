@@ -1,0 +1,33 @@
+"""From files, the user's or simulated, to tidy visits."""
+
+
+rule simulate_cohort:
+    input:
+        library("cohort/generator.*", "cohort/follow_up.py", "cohort/adni_export.py"),
+    output:
+        folder=directory(f"{RUN}/data/adni"),
+    params:
+        patients=SCALE["patients"],
+        seed=config["seed"],
+    log:
+        f"{RUN}/logs/simulate_cohort.log",
+    script:
+        "../scripts/simulate_cohort.py"
+
+
+rule read_visits:
+    input:
+        USER_FILES or rules.simulate_cohort.output,
+        library(*(f"cohort/{m}.py" for m in "adni files mapping read schema tables tidy".split())),
+    output:
+        visits=f"{RUN}/data/visits.parquet",
+        notes=f"{RUN}/data/notes.txt",
+    params:
+        cohort=str(config["cohort"] or rules.simulate_cohort.output[0]),
+        columns=config["columns"],
+        # A newer download can carry an older date, which Snakemake would take for no change.
+        versions=[(file.stat().st_size, file.stat().st_mtime) for file in USER_FILES],
+    log:
+        f"{RUN}/logs/read_visits.log",
+    script:
+        "../scripts/read_visits.py"

@@ -1,0 +1,55 @@
+"""Checks the settings, and names what the other rules share."""
+
+import csv
+import os
+from pathlib import Path
+
+import jsonschema
+import yaml
+
+from adprog.cohort import source_files
+from adprog.errors import InputError
+
+ROOT = Path(workflow.basedir)
+REPLICATION = ROOT / "replication"
+PAPERS = ["gnova"]
+
+
+def read_yaml(name):
+    return yaml.safe_load((REPLICATION / name).read_text(encoding="utf-8"))
+
+
+def user_files():
+    """The cohort's files and its mapping."""
+    if config["columns"] and not config["cohort"]:
+        raise InputError("The setting columns maps a cohort's table, so set cohort too.")
+    if config["columns"] and not Path(config["columns"]).is_file():
+        raise InputError(f"{config['columns']}: no such file (the setting columns).")
+    files = source_files(str(config["cohort"])) if config["cohort"] else []
+    return files + [Path(config["columns"])] if config["columns"] else files
+
+
+try:
+    jsonschema.validate(config, read_yaml("config.schema.yaml"))
+    USER_FILES = user_files()
+except jsonschema.ValidationError as error:
+    raise WorkflowError(f"Setting {'.'.join(error.path) or 'not known'}: {error.message}")
+except InputError as error:
+    raise WorkflowError(str(error))
+
+SYNTHETIC = not config["cohort"]
+SCALE = config["scales"][config["scale"]]
+RUN = f"results/{config['run'] or ('synthetic' if SYNTHETIC else 'real')}"
+# Only this run may refresh the tracked outputs, so that a user's data cannot reach a commit.
+IS_REFERENCE_RUN = SYNTHETIC and config == read_yaml("config.yaml")
+
+
+def library(*patterns):
+    """Library files, as inputs: Snakemake does not see edits to imported code."""
+    return sorted(file for each in patterns for file in (ROOT / "lib/adprog").glob(each))
+
+
+def listed(name, **wanted):
+    """The rows of exhibits.csv or claims.csv that have the ``wanted`` values."""
+    with (REPLICATION / name).open(encoding="utf-8") as file:
+        return [row for row in csv.DictReader(file) if wanted.items() <= row.items()]

@@ -1,0 +1,162 @@
+"""From tidy visits to GNOVA's stored predictions."""
+
+import json
+
+from adprog.cohort.splits import FOLDS
+
+GNOVA = f"{RUN}/data/gnova"
+FITS = f"{RUN}/fits/gnova"
+TABLE_3 = REPLICATION / "published/gnova_table3.csv"
+STACKS = ["last", "added", "packed", "mean", "attention"]  # see adprog.forecast.variants
+EXPERIMENT = {"spacing": config["spacing"], "seed": config["seed"]}
+DATA_CODE = library(
+    "cohort/splits.py", *(f"forecast/{m}.py" for m in ("grid", "features", "experiment"))
+)
+TRAINING_CODE = DATA_CODE + library(
+    *(f"forecast/{m}.py" for m in ("layers", "gru", "gnova", "variants", "trainer", "fits"))
+)
+
+
+wildcard_constraints:
+    outcome="cdrsb|mmse",
+    protocol="published|corrected",
+    stack="[a-z]+",
+    fold=r"\d",
+
+
+def for_each_outcome(*patterns, **values):
+    """Which outcomes there are is known once the cohort has been read."""
+
+    def expanded(_):
+        about = json.loads(Path(checkpoints.gnova_grid.get().output.about).read_text())
+        return expand(patterns, outcome=about["outcomes"], fold=range(FOLDS), **values)
+
+    return expanded
+
+
+def fits(suffix):
+    stacks = [*STACKS, *(f"corrected_{fold}" for fold in range(FOLDS))]
+    return [f"{FITS}/{{outcome}}/{stack}.{suffix}" for stack in stacks]
+
+
+checkpoint gnova_grid:
+    input:
+        library("forecast/grid.py"),
+        visits=rules.read_visits.output.visits,
+        notes=rules.read_visits.output.notes,
+        simulated=rules.simulate_cohort.output[0] if SYNTHETIC else [],
+    output:
+        grid=f"{GNOVA}/grid.parquet",
+        about=f"{GNOVA}/about.json",
+    params:
+        spacing=config["spacing"],
+    log:
+        f"{RUN}/logs/gnova/grid.log",
+    script:
+        "../scripts/gnova_grid.py"
+
+
+rule gnova_fit:
+    input:
+        TRAINING_CODE,
+        grid=rules.gnova_grid.output.grid,
+        table_3=TABLE_3,
+    output:
+        weights=f"{FITS}/{{outcome}}/{{stack}}.safetensors",
+        history=f"{FITS}/{{outcome}}/{{stack}}.history.parquet",
+    params:
+        **EXPERIMENT,
+        epochs=SCALE["epochs"],
+        patience=SCALE["patience"],
+        repeats=SCALE["repeats"],
+        device=config["device"],
+    priority: 2  # The longest jobs go first.
+    log:
+        f"{RUN}/logs/gnova/fit_{{outcome}}_{{stack}}.log",
+    script:
+        "../scripts/gnova_fit.py"
+
+
+rule gnova_search:
+    input:
+        TRAINING_CODE + library("forecast/search.py"),
+        grid=rules.gnova_grid.output.grid,
+        table_3=TABLE_3,
+    output:
+        trials=f"{FITS}/{{outcome}}/{{protocol}}_{{fold}}.trials.parquet",
+    params:
+        **EXPERIMENT,
+        epochs=SCALE["trial_epochs"],
+        patience=SCALE["patience"],
+        trials=SCALE["trials"],
+        device=config["device"],
+    priority: 1
+    log:
+        f"{RUN}/logs/gnova/search_{{outcome}}_{{protocol}}_{{fold}}.log",
+    script:
+        "../scripts/gnova_search.py"
+
+
+use rule gnova_fit as gnova_fit_tuned with:
+    input:
+        TRAINING_CODE,
+        grid=rules.gnova_grid.output.grid,
+        trials=f"{FITS}/{{outcome}}/corrected_{{fold}}.trials.parquet",
+    output:
+        weights=f"{FITS}/{{outcome}}/corrected_{{fold}}.safetensors",
+        history=f"{FITS}/{{outcome}}/corrected_{{fold}}.history.parquet",
+    priority: 1
+    log:
+        f"{RUN}/logs/gnova/fit_{{outcome}}_corrected_{{fold}}.log",
+
+
+rule gnova_predict:
+    input:
+        TRAINING_CODE + library("forecast/predict.py", "forecast/store.py"),
+        grid=rules.gnova_grid.output.grid,
+        weights=fits("safetensors"),
+    output:
+        predictions=f"{FITS}/{{outcome}}/gnova.predictions.parquet",
+        solver=f"{FITS}/{{outcome}}/solver.parquet",
+    params:
+        **EXPERIMENT,
+        device=config["device"],
+    priority: 1
+    log:
+        f"{RUN}/logs/gnova/predict_{{outcome}}.log",
+    script:
+        "../scripts/gnova_predict.py"
+
+
+rule gnova_random_slopes:
+    input:
+        DATA_CODE + library("forecast/random_slopes.py", "forecast/store.py"),
+        grid=rules.gnova_grid.output.grid,
+    output:
+        predictions=f"{FITS}/{{outcome}}/random_slopes.predictions.parquet",
+    params:
+        **EXPERIMENT,
+    log:
+        f"{RUN}/logs/gnova/random_slopes_{{outcome}}.log",
+    script:
+        "../scripts/gnova_random_slopes.py"
+
+
+rule gnova_collect:
+    input:
+        predictions=for_each_outcome(
+            f"{FITS}/{{outcome}}/gnova.predictions.parquet",
+            rules.gnova_random_slopes.output.predictions,
+        ),
+        history=for_each_outcome(*fits("history.parquet")),
+        solver=for_each_outcome(rules.gnova_predict.output.solver),
+        trials=for_each_outcome(
+            f"{FITS}/{{outcome}}/published_0.trials.parquet",
+            f"{FITS}/{{outcome}}/corrected_{{fold}}.trials.parquet",
+        ),
+    output:
+        **{name: f"{GNOVA}/{name}.parquet" for name in ("predictions", "history", "solver", "trials")},
+    log:
+        f"{RUN}/logs/gnova/collect.log",
+    script:
+        "../scripts/concatenate.py"

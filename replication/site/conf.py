@@ -1,0 +1,12 @@
+"""Sphinx settings for a site that opens from disk and uses no network."""
+
+project = "adprog"
+html_title = "adprog: a replication workbook"
+extensions = ["myst_nb", "sphinx-mathjax-offline"]
+myst_enable_extensions = ["dollarmath"]
+nb_execution_mode = "off"
+html_theme = "sphinx_book_theme"
+html_theme_options = {"use_download_button": False, "footer_content_items": []}
+html_static_path = ["workbook.css"]
+html_css_files = ["workbook.css"]
+html_copy_source = False

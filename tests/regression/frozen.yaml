@@ -1,0 +1,5 @@
+# The run whose results are frozen for nbval.
+run: frozen
+scale: quick
+scales:
+  quick: {patients: 250, epochs: 25, patience: 25, repeats: 2, trials: 2, trial_epochs: 2}

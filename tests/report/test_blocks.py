@@ -1,0 +1,15 @@
+import pandas as pd
+
+from adprog.report.blocks import Block, count
+
+
+def test_a_users_text_stays_text():
+    attack = "<script>x</script>"
+    table = pd.DataFrame({attack: [attack]}, index=pd.Index([attack], name=attack))
+    html = Block(attack, attack, table)._repr_html_()
+    assert "<script>" not in html
+    assert html.count("&lt;script&gt;") == 6
+
+
+def test_small_counts_are_hidden():
+    assert [count(n) for n in (0, 1, 4, 5, 1727.0)] == ["0", "<5", "<5", "5", "1727"]
