@@ -68,7 +68,7 @@ rule report:
         f"{RUN}/report/index.html",
     params:
         site=os.path.relpath(REPLICATION / "site"),
-        settings={"scale": config["scale"], "seed": config["seed"], **SCALE},
+        settings={key: config[key] for key in ("scale", "seed", "spacing")},
     log:
         f"{RUN}/logs/report.log",
     script:

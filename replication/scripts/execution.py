@@ -5,8 +5,7 @@ from pathlib import Path
 
 import nbformat
 import papermill
-from jupyter_client import AsyncKernelManager
-from jupyter_client.kernelspec import KernelSpecManager
+from traitlets.config import Config
 
 from adprog.errors import InputError
 
@@ -20,15 +19,10 @@ def execute(
         raise InputError(f"{source}: no cell tagged 'parameters' sets {', '.join(sorted(unknown))}")
 
     with tempfile.TemporaryDirectory() as sockets:
-        # Unix sockets cannot race for a port, and no kernel directory means this Python.
-        kernel = AsyncKernelManager(
-            kernel_name="python3",
-            kernel_spec_manager=KernelSpecManager(kernel_dirs=[]),
-            transport="ipc",
-            ip=f"{sockets}/kernel",
-        )
+        # Unlike ports, Unix sockets cannot be taken by a notebook that starts at the same time.
+        config = Config(KernelManager={"transport": "ipc", "ip": f"{sockets}/kernel"})
         notebook = papermill.execute_notebook(
-            source, log, parameters, cwd=cwd, km=kernel, progress_bar=False,
+            source, log, parameters, cwd=cwd, config=config, progress_bar=False,
             request_save_on_cell_execute=False,
         )  # fmt: skip
 

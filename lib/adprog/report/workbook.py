@@ -124,7 +124,7 @@ class Workbook:
 
     def _save(self, figure: Figure, caption: str, file: str) -> Picture:
         # The caption is part of the image, so that a copy still says which data it shows.
-        figure.text(0.01, -0.02, textwrap.fill(caption, 128), va="top", fontsize=9, color="#333333")
+        figure.text(0.01, -0.02, textwrap.fill(caption, 140), va="top", fontsize=9, color="#333333")
         figure.savefig(self._path(file), bbox_inches="tight", metadata={"Software": None})
         plt.close(figure)
         return Picture(self.out / file, caption)
