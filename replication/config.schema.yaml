@@ -2,11 +2,11 @@ $schema: https://json-schema.org/draft/2020-12/schema
 type: object
 additionalProperties: false
 properties:
-  run: {type: [string, integer, "null"], pattern: "^[A-Za-z0-9][A-Za-z0-9_.-]*$"}
+  run: {type: [string, integer], pattern: "^[A-Za-z0-9][A-Za-z0-9_.-]*$"}
   scale: {enum: [quick, default, paper]}
   seed: {type: integer, minimum: 0}
-  cohort: {type: [string, integer, "null"], minLength: 1}
-  columns: {type: [string, "null"], minLength: 1}
+  cohort: {type: [string, integer], minLength: 1}
+  columns: {type: string, minLength: 1}
   spacing: {type: number, exclusiveMinimum: 0}
   device: {type: string, pattern: "^(cpu|mps|cuda(:[0-9]+)?)$"}
   scales:

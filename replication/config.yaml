@@ -1,15 +1,15 @@
 # Change any of these on the command line: snakemake --config scale=quick seed=1
 
-# The build goes into results/<run>/. Left empty: "real" with a cohort, else "synthetic".
-run:
+# The build goes into results/<run>/. Unless set: "real" with a cohort, else "synthetic".
+# run: mine
 # One of `scales` below.
 scale: default
 # Seeds the synthetic cohort, the folds and every fit.
 seed: 0
-# Your data: an ADNI folder, a tidy CSV or any long CSV. Left empty, a cohort is simulated.
-cohort:
+# Your data: an ADNI folder, a tidy CSV or any long CSV. Unless set, a cohort is simulated.
+# cohort: downloads/adni
 # A YAML file that maps your table's columns to tidy visits (docs/your-data.md).
-columns:
+# columns: replication/columns/paquid.yaml
 # Years between GNOVA's whole visits.
 spacing: 1
 # Where PyTorch trains: cpu, cuda, cuda:1 or mps.

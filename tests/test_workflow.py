@@ -9,6 +9,7 @@ from pathlib import Path
 import nbformat
 import pandas as pd
 import pytest
+from matplotlib.image import imread
 
 from adprog.cohort.generator import simulate
 from adprog.errors import InputError
@@ -91,8 +92,9 @@ def test_a_users_data_stays_in_its_run(project):
         files = [file for file in (run / folder).rglob("*") if file.is_file()]
         assert files
         assert not [file for file in files if PLANTED_ID.encode() in file.read_bytes()]
-    figure = "figures/gnova/figure_2.png"
-    assert (run / "private" / figure).read_bytes() != (run / figure).read_bytes()
+    for number in (2, 3, 4):
+        figure = f"figures/gnova/figure_{number}.png"
+        assert len(imread(run / figure)) < 100 < len(imread(run / "private" / figure))
 
 
 def test_the_report_opens_from_disk(project):
@@ -154,6 +156,12 @@ def test_only_the_reference_run_refreshes_tracked_files(tmp_path, settings, publ
     code, output = snakemake(checkout(tmp_path), "--dry-run", *arguments)
     assert code == 0
     assert bool(re.search(r"^publish +1$", output, re.MULTILINE)) == publishes
+
+
+def test_no_other_run_can_be_asked_to_publish(tmp_path):
+    code, output = snakemake(checkout(tmp_path), "publish", "--config", "cohort=Snakefile")
+    assert code != 0
+    assert "No rule to produce publish" in output
 
 
 def test_an_unknown_notebook_parameter_is_an_error(tmp_path):

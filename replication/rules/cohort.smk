@@ -23,8 +23,8 @@ rule read_visits:
         visits=f"{RUN}/data/visits.parquet",
         notes=f"{RUN}/data/notes.txt",
     params:
-        cohort=str(config["cohort"] or rules.simulate_cohort.output[0]),
-        columns=config["columns"],
+        cohort=str(config.get("cohort", rules.simulate_cohort.output[0])),
+        columns=COLUMNS,
         # A newer download can carry an older date, which Snakemake would take for no change.
         versions=[(file.stat().st_size, file.stat().st_mtime) for file in USER_FILES],
     log:

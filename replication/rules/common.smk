@@ -13,6 +13,8 @@ from adprog.errors import InputError
 ROOT = Path(workflow.basedir)
 REPLICATION = ROOT / "replication"
 PAPERS = ["gnova"]
+SYNTHETIC = "cohort" not in config
+COLUMNS = config.get("columns")
 
 
 def read_yaml(name):
@@ -21,12 +23,12 @@ def read_yaml(name):
 
 def user_files():
     """The cohort's files and its mapping."""
-    if config["columns"] and not config["cohort"]:
+    if COLUMNS and SYNTHETIC:
         raise InputError("The setting columns maps a cohort's table, so set cohort too.")
-    if config["columns"] and not Path(config["columns"]).is_file():
-        raise InputError(f"{config['columns']}: no such file (the setting columns).")
-    files = source_files(str(config["cohort"])) if config["cohort"] else []
-    return files + [Path(config["columns"])] if config["columns"] else files
+    if COLUMNS and not Path(COLUMNS).is_file():
+        raise InputError(f"{COLUMNS}: no such file (the setting columns).")
+    files = [] if SYNTHETIC else source_files(str(config["cohort"]))
+    return files + [Path(COLUMNS)] if COLUMNS else files
 
 
 try:
@@ -37,9 +39,8 @@ except jsonschema.ValidationError as error:
 except InputError as error:
     raise WorkflowError(str(error))
 
-SYNTHETIC = not config["cohort"]
 SCALE = config["scales"][config["scale"]]
-RUN = f"results/{config['run'] or ('synthetic' if SYNTHETIC else 'real')}"
+RUN = f"results/{config.get('run', 'synthetic' if SYNTHETIC else 'real')}"
 # Only this run may refresh the tracked outputs, so that a user's data cannot reach a commit.
 IS_REFERENCE_RUN = SYNTHETIC and config == read_yaml("config.yaml")
 

@@ -9,11 +9,12 @@ FITS = f"{RUN}/fits/gnova"
 TABLE_3 = REPLICATION / "published/gnova_table3.csv"
 STACKS = ["last", "added", "packed", "mean", "attention"]  # see adprog.forecast.variants
 EXPERIMENT = {"spacing": config["spacing"], "seed": config["seed"]}
-DATA_CODE = library(
+DATA_CODE = [REPLICATION / "scripts/gnova_job.py"] + library(
     "cohort/splits.py", *(f"forecast/{m}.py" for m in ("grid", "features", "experiment"))
 )
 TRAINING_CODE = DATA_CODE + library(
-    *(f"forecast/{m}.py" for m in ("layers", "gru", "gnova", "variants", "trainer", "fits"))
+    "report/scores.py",
+    *(f"forecast/{m}.py" for m in ("layers", "gru", "gnova", "variants", "trainer", "fits")),
 )
 
 

@@ -24,6 +24,7 @@ for source in NOTEBOOKS["gnova"]:
             f"gnova_notebook_{section}"
         input:
             LISTS,
+            REPLICATION / "scripts/execution.py",
             library("report/*.py", "cohort/*.*", "forecast/grid.py", "forecast/features.py"),
             sorted((REPLICATION / "published").glob("*.csv")),
             rules.gnova_grid.output,
@@ -75,20 +76,22 @@ rule report:
         "../scripts/report.py"
 
 
-rule publish:
-    input:
-        rules.report.output,
-        claims=rules.claims.output[0],
-    output:
-        # Without an untracked output, a fresh clone would have nothing to do.
-        touch(f"{RUN}/published.done"),
-    params:
-        folders={
-            f"{RUN}/figures": "figures",
-            f"{RUN}/tables": "replication/tables",
-            f"{RUN}/notebooks": "replication/rendered",
-        },
-    log:
-        f"{RUN}/logs/publish.log",
-    script:
-        "../scripts/publish.py"
+if IS_REFERENCE_RUN:
+
+    rule publish:
+        input:
+            rules.report.output,
+            claims=rules.claims.output[0],
+        output:
+            # Without an untracked output, a fresh clone would have nothing to do.
+            touch(f"{RUN}/published.done"),
+        params:
+            folders={
+                f"{RUN}/figures": "figures",
+                f"{RUN}/tables": "replication/tables",
+                f"{RUN}/notebooks": "replication/rendered",
+            },
+        log:
+            f"{RUN}/logs/publish.log",
+        script:
+            "../scripts/publish.py"

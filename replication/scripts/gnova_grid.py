@@ -18,6 +18,7 @@ with job() as out:
         "spacing": snakemake.params.spacing,
         "outcomes": trainable_outcomes(grid),
         "columns": [*grid.columns],
+        "people_by_visit": grid["visit"].value_counts().sort_index().to_dict(),
         "notes": Path(snakemake.input.notes).read_text(encoding="utf-8").splitlines(),
         "flow": flow.to_dict("records"),
     }

@@ -5,7 +5,7 @@ from numpy.testing import assert_allclose
 
 from adprog.forecast.experiment import Experiment
 from adprog.forecast.random_slopes import conditional, predict_random_slopes
-from adprog.report.metrics import with_scores
+from adprog.report.scores import with_scores
 
 
 def test_conditioning_follows_the_bivariate_formula():

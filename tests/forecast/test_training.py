@@ -9,7 +9,7 @@ from torch.testing import assert_close
 from adprog.forecast.experiment import Experiment
 from adprog.forecast.fits import Fit, fit, prepare
 from adprog.forecast.trainer import Schedule
-from adprog.forecast.variants import PUBLISHED, Hyperparameters, Variant
+from adprog.forecast.variants import CORRECTED, PUBLISHED, Hyperparameters, Variant
 from plain_gnova import plain_copy, plain_layout
 
 SIZE = Hyperparameters(16, 16, 16, learning_rate=0.005, beta=0.5, lambda_=0.5)
@@ -97,6 +97,14 @@ def test_held_out_people_do_not_reach_the_model(grid, experiment, role, matters)
     theirs = (experiment.roles[0] == role)[grid["person"]]
     changed.loc[theirs, ["mmse", "age", "bmi", "education"]] = 3, 120, 99, 39
     assert same(trained_on(grid), trained_on(changed)) != matters
+
+
+@pytest.mark.parametrize(("variant", "matters"), [(CORRECTED, False), (PUBLISHED, True)])
+def test_the_corrected_model_learns_from_nobody_without_an_input(grid, variant, matters):
+    theirs = grid["person"] < 40
+    lacking = grid.assign(mmse=grid["mmse"].mask(theirs & (grid["visit"] == 1)))
+    changed = lacking.assign(mmse=lacking["mmse"].mask(theirs & (grid["visit"] > 1), 3))
+    assert same(trained_on(lacking, variant), trained_on(changed, variant)) != matters
 
 
 def test_half_visits_and_late_years_are_never_trained_on(grid):

@@ -2,9 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import integrate, stats
-from statsmodels.stats.proportion import proportion_confint
+from statsmodels.stats.proportion import confint_proportions_2indep, proportion_confint
 
-from adprog.report import metrics
+from adprog.report import metrics, scores
 
 
 def by_person(values, person=None):
@@ -17,7 +17,7 @@ def by_person(values, person=None):
 def test_crps_is_its_defining_integral(truth, mean, sd):
     below, _ = integrate.quad(lambda x: stats.norm.cdf(x, mean, sd) ** 2, -50, truth)
     above, _ = integrate.quad(lambda x: stats.norm.sf(x, mean, sd) ** 2, truth, 50)
-    assert metrics.crps(truth, mean, sd) == pytest.approx(below + above)
+    assert scores.crps(truth, mean, sd) == pytest.approx(below + above)
 
 
 def test_scores_of_a_hit_and_a_miss():
@@ -31,13 +31,26 @@ def test_scores_of_a_hit_and_a_miss():
         "interval_score": [4, 44],
     }
     for name, values in expected.items():
-        assert metrics.with_scores(rows)[name].tolist() == pytest.approx(values, abs=1e-4)
+        assert scores.with_scores(rows)[name].tolist() == pytest.approx(values, abs=1e-4)
 
 
 def test_wilson_limits_match_statsmodels():
     estimate = metrics.wilson(pd.Series([100] * 93 + [0] * 20))
     expected = 100 * np.array(proportion_confint(93, 113, method="wilson"))
     assert [estimate.low, estimate.high] == pytest.approx(expected)
+
+
+def test_no_miss_in_twenty_people_does_not_rule_out_95_percent():
+    estimate = metrics.coverage(by_person([100.0] * 80, np.arange(20).repeat(4)))
+    assert estimate.low == pytest.approx(100 * proportion_confint(20, 20, method="wilson")[0])
+
+
+def test_a_difference_of_shares_is_newcombes():
+    first, second = (metrics.wilson(pd.Series([100] * k + [0] * (50 - k))) for k in (50, 41))
+    expected = confint_proportions_2indep(50, 50, 41, 50, method="newcomb")
+    estimate = first - second
+    assert [estimate.low, estimate.high] == pytest.approx(100 * np.array(expected))
+    assert (first - 95).high == pytest.approx(5)
 
 
 def test_the_bootstrap_resamples_people_and_not_visits():

@@ -50,6 +50,8 @@ class Experiment:
     def targets(self, variant: Variant) -> np.ndarray:
         """(people, slots) scaled scores that count in the loss, and NaN for the others."""
         counted = variant.inputs_in_loss | ~np.isin(range(SLOTS), FORWARD)
+        if variant.attended_only:
+            counted = counted & self.features.attended(FORWARD).all(1, keepdims=True)
         return np.where(counted, self.features.whole_scores / self.features.top, np.nan)
 
     def prediction_rows(

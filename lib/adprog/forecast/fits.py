@@ -65,7 +65,7 @@ def prepare(
         ]
         return Examples(*map(tensor, zip(*each, strict=True)))
 
-    # Variants of one repeat and fold start alike and see the same batches, which pairs them.
+    # Variants of one shape, repeat and fold start alike and see the same batches.
     seeds = [np.random.SeedSequence([experiment.seed, v.repeat, fold]) for v, fold in members]
     generators = [torch.Generator().manual_seed(int(s.generate_state(1)[0])) for s in seeds]
     training = examples("train")

@@ -15,7 +15,10 @@ LINE = np.column_stack([np.ones_like(HALF_VISITS), HALF_VISITS])
 
 
 def predict_random_slopes(experiment: Experiment, fold: int) -> Iterator[pd.DataFrame]:
-    """Stored rows for held-out people, forward and backward, from GNOVA's training visits."""
+    """Stored rows for held-out people, forward and backward, from GNOVA's training visits.
+
+    A fit that does not converge gives no rows, and the notebook counts the folds that are left.
+    """
     features, roles = experiment.features, experiment.roles[fold]
     trained_on = features.whole_scores[roles == "train"]
     person, slot = np.nonzero(~np.isnan(trained_on))

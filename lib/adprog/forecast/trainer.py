@@ -14,7 +14,7 @@ from torch.optim.adam import adam
 
 from adprog.forecast.gnova import Gaussian, Gnova, loss, mean_over_targets
 from adprog.forecast.grid import FORWARD
-from adprog.report.metrics import crps
+from adprog.report.scores import crps
 
 log = logging.getLogger(__name__)
 

@@ -50,10 +50,11 @@ class Variant:
     inputs_in_loss: bool = True
     packed: bool = False  # The GRU reads the input scores alone, with no empty slots.
     lambda_: float | None = None
+    attended_only: bool = False  # Learns from nobody whose input score is a filled-in zero.
 
 
 PUBLISHED = Variant("published")
-CORRECTED = Variant("corrected", lambda_=1.0)
+CORRECTED = Variant("corrected", lambda_=1.0, attended_only=True)
 
 
 def stacks(outcome: str, columns: Collection[str], repeats: int) -> dict[str, list[Variant]]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +12,8 @@ import pandas as pd
 from adprog.cohort.splits import FOLDS
 from adprog.forecast.grid import FORWARD, SLOTS
 from adprog.report.blocks import count, plus_minus
-from adprog.report.metrics import FEWEST, Estimate, bootstrap, wilson, with_scores
+from adprog.report.metrics import FEWEST, Estimate, bootstrap, coverage, wilson
+from adprog.report.scores import with_scores
 from adprog.report.style import NAMES
 
 
@@ -46,7 +47,7 @@ HEADINGS = {
 class Predictions:
     def __init__(self, folder: Path | str, outcomes: Sequence[str]) -> None:
         self.folder, self.outcomes = Path(folder), outcomes
-        self._read = cache(self._read_by_inputs)
+        self._read = lru_cache(maxsize=6)(self._read_by_inputs)
 
     def _read_by_inputs(self, **wanted: object) -> dict[str, pd.DataFrame]:
         filters = [(column, "==", value) for column, value in wanted.items()]
@@ -150,7 +151,10 @@ def _pooled(rows: pd.DataFrame, metric: str) -> dict[str, object]:
 
 def means(rows: pd.DataFrame, *columns: str) -> dict[str, Estimate]:
     """The mean of each of ``columns`` with its interval, under its heading."""
-    return {HEADINGS.get(name, name): bootstrap(rows[name]) for name in columns or rows.columns}
+    return {
+        HEADINGS.get(name, name): (coverage if name == "covered" else bootstrap)(rows[name])
+        for name in columns or rows.columns
+    }
 
 
 def in_set_d2(visit: Any) -> Any:

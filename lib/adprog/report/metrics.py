@@ -1,14 +1,14 @@
-"""Scores of forecasts, and intervals for their means."""
+"""Means over people, with their intervals."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtr, ndtri, stdtrit
+from scipy.special import stdtrit
 
-LEVEL = 0.95
-Z = ndtri((1 + LEVEL) / 2)
+from adprog.report.scores import LEVEL, Z
+
 DRAWS = 1000
 FEWEST = 5  # No figure is given for fewer people: it would say little, and could identify them.
 
@@ -22,6 +22,15 @@ class Estimate:
     high: float
     n: int = 0
 
+    def __sub__(self, other: "Estimate | float") -> "Estimate":
+        """Less a number, or less an independent estimate (Zou and Donner 2008)."""
+        if not isinstance(other, Estimate):
+            other = Estimate(other, other, other)
+        value = self.value - other.value
+        below = np.hypot(self.value - self.low, other.high - other.value)
+        above = np.hypot(self.high - self.value, other.value - other.low)
+        return Estimate(value, value - below, value + above, self.n)
+
     def __str__(self) -> str:
         if np.isnan(self.value):
             return "–"
@@ -29,32 +38,6 @@ class Estimate:
         return "{0:z.{3}f} [{1:z.{3}f}, {2:z.{3}f}]".format(
             self.value, self.low, self.high, decimals
         )
-
-
-def crps(truth: np.ndarray, mean: np.ndarray, sd: np.ndarray) -> np.ndarray:
-    """Continuous ranked probability score of a Gaussian (Gneiting and Raftery 2007), in points."""
-    with np.errstate(all="ignore"):  # A diverged model scores NaN.
-        z = (truth - mean) / sd
-        return sd * (z * (2 * ndtr(z) - 1) + np.sqrt(2 / np.pi) * np.exp(-z * z / 2) - np.pi**-0.5)
-
-
-def interval_score(truth: pd.Series, lower: pd.Series, upper: pd.Series) -> pd.Series:
-    """Width plus a charge for each miss (Gneiting and Raftery 2007, equation 43), in points."""
-    miss = (lower - truth).clip(lower=0) + (truth - upper).clip(lower=0)
-    return upper - lower + 2 / (1 - LEVEL) * miss
-
-
-def with_scores(rows: pd.DataFrame) -> pd.DataFrame:
-    """Stored predictions with each row's errors, and how its 95% band fared."""
-    truth, mean, half_width = rows["truth"], rows["mean"], Z * rows["sd"]
-    return rows.assign(
-        bias=mean - truth,
-        error=(mean - truth).abs(),
-        last_value_error=(rows["last_value"] - truth).abs(),
-        covered=100.0 * ((mean - truth).abs() <= half_width),
-        width=2 * half_width,
-        interval_score=interval_score(truth, mean - half_width, mean + half_width),
-    )
 
 
 def bootstrap(
@@ -111,10 +94,19 @@ def over_folds(differences: pd.Series) -> Estimate:
 
 
 def wilson(covered: pd.Series) -> Estimate:
-    """A percentage with Wilson's limits. ``covered`` is 0 or 100, once for each person."""
+    """A percentage with Wilson's limits. ``covered`` is from 0 to 100, once for each person."""
     n, share = len(covered), covered.mean() / 100
     if n < FEWEST:
         return Estimate(np.nan, np.nan, np.nan, n)
     centre = (share + Z**2 / (2 * n)) / (1 + Z**2 / n)
     half_width = Z * np.sqrt(share * (1 - share) / n + Z**2 / (4 * n**2)) / (1 + Z**2 / n)
     return Estimate(100 * share, 100 * (centre - half_width), 100 * (centre + half_width), n)
+
+
+def coverage(covered: pd.Series) -> Estimate:
+    """The percentage of visits that are ``covered`` (0 or 100), resampling people.
+
+    A bootstrap of almost no misses is far too sure, so Wilson's limits over people then serve.
+    """
+    by_person = covered.groupby(level="person").mean()
+    return bootstrap(covered) if (by_person < 100).sum() >= FEWEST else wilson(by_person)
