@@ -21,6 +21,7 @@ Plan = dict[StaticsFrom, Sequence[tuple[int, ...]]]  # input visits, by source o
 IN_DEPTH: dict[str, Plan] = {
     "published": {"carried": INPUT_CHOICES, "attended": [FORWARD, BACKWARD]},
     "static_only": {"carried": [BACKWARD], "attended": [BACKWARD]},
+    "later_targets": {"carried": [FORWARD, BACKWARD], "attended": [BACKWARD]},
     "packed": {"attended": INPUT_CHOICES},
     "lambda_one": {"attended": [FORWARD, BACKWARD]},
     "corrected": {"attended": INPUT_CHOICES},

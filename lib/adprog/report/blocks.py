@@ -62,6 +62,14 @@ def count(people: float) -> str:
     return f"<{FEWEST}" if 0 < people < FEWEST else f"{people:.0f}"
 
 
+def counts(parts: pd.Series) -> pd.Series:
+    """Counts whose total is shown. One small count could be worked out, so the next is hidden."""
+    shown, filled = parts.map(count), parts[parts > 0]
+    if (filled < FEWEST).sum() == 1 and len(filled) > 1:
+        shown[filled[filled >= FEWEST].idxmin()] = f"≥{FEWEST}"
+    return shown
+
+
 def plus_minus(values: pd.Series, sds: pd.Series) -> pd.Series:
     texts = (f"{value:.2f} ± {sd:.2f}" for value, sd in zip(values, sds, strict=True))
     return pd.Series([text.removesuffix(" ± nan") for text in texts], values.index).replace(

@@ -10,9 +10,10 @@ import matplotlib.pyplot as plt
 import pandas as pd
 from matplotlib.figure import Figure
 
+from adprog.forecast.grid import HALF_VISITS
 from adprog.report.blocks import Block, Picture
-from adprog.report.metrics import Estimate
-from adprog.report.names import data_label, exhibit_file
+from adprog.report.metrics import FEWEST, Estimate
+from adprog.report.names import OUTCOMES, data_label, exhibit_file
 from adprog.report.style import NAMES, WIDTH, use_style
 from adprog.report.verdicts import Criterion, Reversed, verdict
 
@@ -38,8 +39,11 @@ class Workbook:
         text = "It tests the method, and cannot confirm a finding about ADNI." * self.synthetic
         if self.spacing != 1:
             text += f" Visit k is k × {self.spacing:g} years after baseline here, k in the paper."
+        people = self.about["people_by_visit"]
+        if thin := [f"{visit:g}" for visit in HALF_VISITS[3:] if people.get(str(visit), 0) < FEWEST]:
+            text += f" Too few people have these visits to be scored there: {', '.join(thin)}."
         lead = f"{data_label(self.about)}."
-        return Block(lead, f"{text} {self.lacking(list(NAMES))}".strip(), style="banner")
+        return Block(lead, f"{text} {self.lacking(OUTCOMES[self.paper])}".strip(), style="banner")
 
     def stored(self, name: str) -> pd.DataFrame:
         return pd.read_parquet(self.data / f"{name}.parquet")
@@ -65,7 +69,7 @@ class Workbook:
     ) -> Block:
         """Saves a tidy ``table``, and shows it or its layout for reading, ``shown``."""
         path = self._path(exhibit_file(self.paper, name))
-        if table.empty:
+        if table.empty or (set(PROTOCOLS) <= {*table} and table[[*PROTOCOLS]].isna().all(axis=None)):
             reason = self.lacking(needs) or "The cohort has too few people with these visits."
             pd.DataFrame({"not_built": [reason]}).to_csv(path, index=False)
             return Block(f"{name} is not built.", reason, style="banner")
@@ -89,8 +93,14 @@ class Workbook:
         evidence: Evidence,
         outcomes: Sequence[str] = tuple(NAMES),
         needs: Sequence[str] = (),
+        stand_in: str | None = None,
     ) -> Block:
-        """Judges a listed claim under both protocols. The verdict is the corrected one's."""
+        """Judges a listed claim under both protocols. The verdict is the corrected one's.
+
+        The claim is about ``outcomes``. A cohort with none of them is tested on ``stand_in``.
+        """
+        tested = [name for name in self.outcomes if name in outcomes]
+        tested = tested or [name for name in self.outcomes if name == stand_in]
         name = f"{self.paper}_c{number:02}"
         claim = pd.read_csv(self.replication / "claims.csv", index_col="id").loc[name]
         criterion = Criterion(claim["kind"], claim["threshold"])
@@ -98,8 +108,7 @@ class Workbook:
         for protocol, suffix in zip(PROTOCOLS, ("_published", ""), strict=True):
             estimates = {
                 f"{NAMES[outcome]}, {part}": estimate
-                for outcome in self.outcomes
-                if outcome in outcomes
+                for outcome in tested
                 for part, estimate in evidence(protocol, outcome).items()
             }
             tests = {part: criterion.test(estimate) for part, estimate in estimates.items()}
@@ -110,6 +119,8 @@ class Workbook:
             saved[f"evidence{suffix}"] = "; ".join(f"{k}: {v}" for k, v in estimates.items())
             table[protocol, "estimate"], table[protocol, "test"] = pd.Series(estimates), tests
         saved["note"] = self.lacking([*outcomes, *needs])
+        if tested and self.lacking(outcomes):
+            saved["note"] += f" Tested on {NAMES[tested[0]]} alone."
         pd.DataFrame([saved]).to_csv(self._path(f"verdicts/{name}.csv"), index=False)
         text = (
             f"Under the published protocol: {saved['verdict_published']}. {saved['note']} "
