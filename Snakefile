@@ -7,6 +7,7 @@ configfile: f"{workflow.basedir}/replication/config.yaml"
 include: "replication/rules/common.smk"
 include: "replication/rules/cohort.smk"
 include: "replication/rules/gnova.smk"
+include: "replication/rules/gelir.smk"
 include: "replication/rules/report.smk"
 
 
@@ -19,4 +20,9 @@ rule all:
 
 rule gnova:
     input:
-        rules.report.output,
+        f"{RUN}/report/.gnova",
+
+
+rule gelir:
+    input:
+        f"{RUN}/report/.gelir",

@@ -14,5 +14,5 @@ properties:
     propertyNames: {$ref: "#/properties/scale"}
     additionalProperties:
       type: object
-      propertyNames: {enum: [patients, epochs, patience, repeats, trials, trial_epochs]}
+      propertyNames: {enum: [patients, epochs, patience, repeats, trials, trial_epochs, mixed_folds, controls]}
       additionalProperties: {type: integer, minimum: 1}

@@ -20,7 +20,15 @@ device: cpu
 #   validation error.
 # repeats: seeds for the full model and for each other pooling.
 # trials, trial_epochs: size of each Optuna search.
+# mixed_folds: folds in which the mixed models are cross-validated.
+# controls: cohorts with a linear mean, and bootstrap samples, for the mixed models' controls.
 scales:
-  quick: {patients: 300, epochs: 4, patience: 4, repeats: 1, trials: 2, trial_epochs: 1}
-  default: {patients: 1727, epochs: 35, patience: 12, repeats: 3, trials: 6, trial_epochs: 6}
-  paper: {patients: 1727, epochs: 500, patience: 500, repeats: 3, trials: 100, trial_epochs: 500}
+  quick:
+    {patients: 300, epochs: 4, patience: 4, repeats: 1, trials: 2, trial_epochs: 1,
+     mixed_folds: 2, controls: 5}
+  default:
+    {patients: 1727, epochs: 35, patience: 12, repeats: 3, trials: 6, trial_epochs: 6,
+     mixed_folds: 20, controls: 60}
+  paper:
+    {patients: 1727, epochs: 500, patience: 500, repeats: 3, trials: 100, trial_epochs: 500,
+     mixed_folds: 20, controls: 1000}

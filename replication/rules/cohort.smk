@@ -1,9 +1,11 @@
 """From files, the user's or simulated, to tidy visits."""
 
+GENERATOR_CODE = library("cohort/generator.*", "cohort/follow_up.py")
+
 
 rule simulate_cohort:
     input:
-        library("cohort/generator.*", "cohort/follow_up.py", "cohort/adni_export.py"),
+        GENERATOR_CODE + library("cohort/adni_export.py"),
     output:
         folder=directory(f"{RUN}/data/adni"),
     params:
@@ -15,13 +17,14 @@ rule simulate_cohort:
         "../scripts/simulate_cohort.py"
 
 
-rule read_visits:
+checkpoint read_visits:
     input:
         USER_FILES or rules.simulate_cohort.output,
         library(*(f"cohort/{m}.py" for m in "adni files mapping read schema tables tidy".split())),
     output:
         visits=f"{RUN}/data/visits.parquet",
         notes=f"{RUN}/data/notes.txt",
+        columns=f"{RUN}/data/columns.txt",
     params:
         cohort=str(config.get("cohort", rules.simulate_cohort.output[0])),
         columns=COLUMNS,
@@ -31,3 +34,11 @@ rule read_visits:
         f"{RUN}/logs/read_visits.log",
     script:
         "../scripts/read_visits.py"
+
+
+COHORT = {
+    "script": REPLICATION / "scripts/cohort_job.py",
+    "visits": rules.read_visits.output.visits,
+    "notes": rules.read_visits.output.notes,
+    "simulated": rules.simulate_cohort.output[0] if SYNTHETIC else [],
+}

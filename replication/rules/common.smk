@@ -1,6 +1,7 @@
 """Checks the settings, and names what the other rules share."""
 
 import csv
+import json
 import os
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from adprog.errors import InputError
 
 ROOT = Path(workflow.basedir)
 REPLICATION = ROOT / "replication"
-PAPERS = ["gnova"]
+STORED = {}  # what each paper's notebooks read; filled in by its rules
 SYNTHETIC = "cohort" not in config
 COLUMNS = config.get("columns")
 
@@ -45,9 +46,27 @@ RUN = f"results/{config.get('run', 'synthetic' if SYNTHETIC else 'real')}"
 IS_REFERENCE_RUN = SYNTHETIC and config == read_yaml("config.yaml")
 
 
+
+wildcard_constraints:
+    outcome="[a-z0-9]+",
+    protocol="published|corrected",
+    stack="[a-z]+",
+    fold=r"\d",
+
+
 def library(*patterns):
     """Library files, as inputs: Snakemake does not see edits to imported code."""
     return sorted(file for each in patterns for file in (ROOT / "lib/adprog").glob(each))
+
+
+def for_each_outcome(checkpoint, *patterns, **values):
+    """Which outcomes there are is known once ``checkpoint`` has seen the cohort."""
+
+    def expanded(_):
+        about = json.loads(Path(getattr(checkpoints, checkpoint).get().output.about).read_text())
+        return [*dict.fromkeys(expand(patterns, outcome=about["outcomes"], **values))]
+
+    return expanded
 
 
 def listed(name, **wanted):

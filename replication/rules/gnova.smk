@@ -1,7 +1,5 @@
 """From tidy visits to GNOVA's stored predictions."""
 
-import json
-
 from adprog.cohort.splits import FOLDS
 
 GNOVA = f"{RUN}/data/gnova"
@@ -18,21 +16,8 @@ TRAINING_CODE = DATA_CODE + library(
 )
 
 
-wildcard_constraints:
-    outcome="cdrsb|mmse",
-    protocol="published|corrected",
-    stack="[a-z]+",
-    fold=r"\d",
-
-
-def for_each_outcome(*patterns, **values):
-    """Which outcomes there are is known once the cohort has been read."""
-
-    def expanded(_):
-        about = json.loads(Path(checkpoints.gnova_grid.get().output.about).read_text())
-        return expand(patterns, outcome=about["outcomes"], fold=range(FOLDS), **values)
-
-    return expanded
+def for_each_fold(*patterns):
+    return for_each_outcome("gnova_grid", *patterns, fold=range(FOLDS))
 
 
 def fits(suffix):
@@ -43,14 +28,13 @@ def fits(suffix):
 checkpoint gnova_grid:
     input:
         library("forecast/grid.py"),
-        visits=rules.read_visits.output.visits,
-        notes=rules.read_visits.output.notes,
-        simulated=rules.simulate_cohort.output[0] if SYNTHETIC else [],
+        **COHORT,
     output:
         grid=f"{GNOVA}/grid.parquet",
         about=f"{GNOVA}/about.json",
     params:
         spacing=config["spacing"],
+    priority: 3  # A cohort that cannot be used stops the build before any training.
     log:
         f"{RUN}/logs/gnova/grid.log",
     script:
@@ -145,13 +129,13 @@ rule gnova_random_slopes:
 
 rule gnova_collect:
     input:
-        predictions=for_each_outcome(
+        predictions=for_each_fold(
             f"{FITS}/{{outcome}}/gnova.predictions.parquet",
             rules.gnova_random_slopes.output.predictions,
         ),
-        history=for_each_outcome(*fits("history.parquet")),
-        solver=for_each_outcome(rules.gnova_predict.output.solver),
-        trials=for_each_outcome(
+        history=for_each_fold(*fits("history.parquet")),
+        solver=for_each_fold(rules.gnova_predict.output.solver),
+        trials=for_each_fold(
             f"{FITS}/{{outcome}}/published_0.trials.parquet",
             f"{FITS}/{{outcome}}/corrected_{{fold}}.trials.parquet",
         ),
@@ -161,3 +145,10 @@ rule gnova_collect:
         f"{RUN}/logs/gnova/collect.log",
     script:
         "../scripts/concatenate.py"
+
+
+STORED["gnova"] = [
+    *rules.gnova_grid.output,
+    *rules.gnova_collect.output,
+    *library("cohort/*.*", "forecast/grid.py", "forecast/features.py"),
+]

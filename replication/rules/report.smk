@@ -2,6 +2,7 @@
 
 from adprog.report.names import exhibit_file
 
+PAPERS = read_yaml("papers.yaml")
 NOTEBOOKS = {paper: sorted((ROOT / "notebooks" / paper).glob("*.ipynb")) for paper in PAPERS}
 LISTS = [REPLICATION / "exhibits.csv", REPLICATION / "claims.csv"]
 
@@ -15,60 +16,64 @@ def verdicts(**wanted):
     return [f"{RUN}/verdicts/{row['id']}.csv" for row in listed("claims.csv", **wanted)]
 
 
+def reported(wildcards):
+    """The paper that was asked for, or else all that the cohort has the columns for."""
+    if "paper" in wildcards.keys():
+        return [wildcards.paper]
+    if SYNTHETIC:
+        return [*PAPERS]
+    columns = {*Path(checkpoints.read_visits.get().output.columns).read_text().split()}
+    supported = [p for p in PAPERS if all(columns & {*one_of} for one_of in PAPERS[p]["needs"])]
+    return supported or [*PAPERS]  # Their own checks then say what is missing.
+
+
+def report_inputs(wildcards):
+    papers = reported(wildcards)
+    return {
+        "lists": [*LISTS, REPLICATION / "papers.yaml", *sorted((REPLICATION / "site").glob("*.*"))],
+        "about": [f"{RUN}/data/{paper}/about.json" for paper in papers],
+        "notebooks": [f"{RUN}/notebooks/{p}/{each.name}" for p in papers for each in NOTEBOOKS[p]],
+        "exhibits": [file for paper in papers for file in exhibits(paper=paper)],
+        "verdicts": [file for paper in papers for file in verdicts(paper=paper)],
+    }
+
+
 # Each listed exhibit and claim is an output of its notebook, so a missing one fails the build.
-for source in NOTEBOOKS["gnova"]:
+for paper, source in [(paper, source) for paper in PAPERS for source in NOTEBOOKS[paper]]:
     section = source.stem.partition("_")[2]
 
     rule:
         name:
-            f"gnova_notebook_{section}"
+            f"{paper}_notebook_{section}"
         input:
-            LISTS,
+            LISTS + STORED[paper] + library("report/*.py"),
             REPLICATION / "scripts/execution.py",
-            library("report/*.py", "cohort/*.*", "forecast/grid.py", "forecast/features.py"),
             sorted((REPLICATION / "published").glob("*.csv")),
-            rules.gnova_grid.output,
-            rules.gnova_collect.output,
             notebook=source,
         output:
-            exhibits(paper="gnova", notebook=section),
-            verdicts(paper="gnova", notebook=section),
-            notebook=f"{RUN}/notebooks/gnova/{source.name}",
+            exhibits(paper=paper, notebook=section),
+            verdicts(paper=paper, notebook=section),
+            notebook=f"{RUN}/notebooks/{paper}/{source.name}",
         params:
-            data=GNOVA,
+            data=f"{RUN}/data/{paper}",
             out=RUN,
             replication=os.path.relpath(REPLICATION),
         log:
-            f"{RUN}/logs/gnova/notebook_{section}.log",
-            notebook=f"{RUN}/logs/gnova/{source.name}",
+            f"{RUN}/logs/{paper}/notebook_{section}.log",
         script:
             "../scripts/notebook.py"
 
 
-rule claims:
-    input:
-        listed=REPLICATION / "claims.csv",
-        verdicts=[file for paper in PAPERS for file in verdicts(paper=paper)],
-    output:
-        f"{RUN}/claims.csv",
-    log:
-        f"{RUN}/logs/claims.log",
-    script:
-        "../scripts/claims.py"
-
-
+# A run has one site. A hidden file in it says for which target, and goes when it is replaced.
 rule report:
     input:
-        [file for paper in PAPERS for file in exhibits(paper=paper)],
-        sorted((REPLICATION / "site").glob("*.*")),
-        notebooks=[f"{RUN}/notebooks/{p}/{each.name}" for p in PAPERS for each in NOTEBOOKS[p]],
-        exhibits=REPLICATION / "exhibits.csv",
-        claims=rules.claims.output[0],
-        about=rules.gnova_grid.output.about,
+        unpack(report_inputs),
     output:
+        touch(f"{RUN}/report/.all"),
         f"{RUN}/report/index.html",
+        f"{RUN}/claims.csv",
     params:
-        site=os.path.relpath(REPLICATION / "site"),
+        replication=os.path.relpath(REPLICATION),
         settings={key: config[key] for key in ("scale", "seed", "spacing")},
     log:
         f"{RUN}/logs/report.log",
@@ -76,12 +81,19 @@ rule report:
         "../scripts/report.py"
 
 
+use rule report as report_of_one_paper with:
+    output:
+        touch(f"{RUN}/report/.{{paper,{'|'.join(PAPERS)}}}"),
+    log:
+        f"{RUN}/logs/{{paper}}/report.log",
+
+
 if IS_REFERENCE_RUN:
 
     rule publish:
         input:
             rules.report.output,
-            claims=rules.claims.output[0],
+            claims=f"{RUN}/claims.csv",
         output:
             # Without an untracked output, a fresh clone would have nothing to do.
             touch(f"{RUN}/published.done"),

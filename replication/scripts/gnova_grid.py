@@ -1,25 +1,21 @@
-import json
-from pathlib import Path
-
-import pandas as pd
-
-from adprog.forecast.grid import on_grid, trainable_outcomes
+from adprog.forecast.grid import HALF_VISITS, OUTCOMES, on_grid, trainable_outcomes
+from adprog.report.metrics import FEWEST
+from cohort_job import load_visits, write_about
 from job import job, snakemake
 
 with job() as out:
-    visits = pd.read_parquet(snakemake.input.visits)
-    if snakemake.input.simulated:
-        truth = pd.read_csv(f"{snakemake.input.simulated}/truth.csv", dtype={"patient_id": str})
-        visits = visits.merge(truth, how="left", on=["patient_id", "nominal_years"])
-    grid, flow = on_grid(visits, snakemake.params.spacing)
+    grid, flow = on_grid(load_visits(), snakemake.params.spacing)
     grid.to_parquet(out["grid"])
+    outcomes, spacing = trainable_outcomes(grid), snakemake.params.spacing
+    people = grid["visit"].value_counts()
+    thin = ", ".join(f"{visit:g}" for visit in HALF_VISITS[3:] if people.get(visit, 0) < FEWEST)
+    rescaled = f"Visit k is k × {spacing:g} years after baseline here, and k in the paper."
     about = {
-        "synthetic": bool(snakemake.input.simulated),
-        "spacing": snakemake.params.spacing,
-        "outcomes": trainable_outcomes(grid),
-        "columns": [*grid.columns],
-        "people_by_visit": grid["visit"].value_counts().sort_index().to_dict(),
-        "notes": Path(snakemake.input.notes).read_text(encoding="utf-8").splitlines(),
-        "flow": flow.to_dict("records"),
+        "paper_outcomes": OUTCOMES,
+        "outcomes": outcomes,
+        "columns": [name for name in grid if name in outcomes or name not in OUTCOMES],
+        "caveats": [rescaled * (spacing != 1), thin and f"Too few people have visits {thin}."],
+        "spacing": spacing,
+        "visit_axis": "Year" if spacing == 1 else f"Visit ({spacing:g} years each)",
     }
-    out["about"].write_text(json.dumps(about, indent=1))
+    write_about(out["about"], flow, about)

@@ -10,16 +10,24 @@ from typing import Any
 import jinja2
 import nbformat
 import pandas as pd
+import yaml
 from sphinx.application import Sphinx
 
 from adprog.report.names import data_label, exhibit_file
 from job import job, snakemake
 
 report = Path(snakemake.output[0]).parent
-run, site = report.parent, Path(snakemake.params.site)
+run, replication = report.parent, Path(snakemake.params.replication)
+site = replication / "site"
 notebooks = {
-    str(Path(file).relative_to(run / "notebooks")): file for file in snakemake.input.notebooks
+    Path(file).relative_to(run / "notebooks").as_posix(): file for file in snakemake.input.notebooks
 }
+
+
+def all_claims() -> pd.DataFrame:
+    verdicts = pd.concat(map(pd.read_csv, snakemake.input.verdicts))
+    columns = ["paper", "id", "claim", "section", "notebook", "published_figure"]
+    return pd.read_csv(replication / "claims.csv")[columns].merge(verdicts, on="id").fillna("")
 
 
 def not_built(exhibit: dict[str, Any]) -> str | None:
@@ -27,16 +35,24 @@ def not_built(exhibit: dict[str, Any]) -> str | None:
     return pd.read_csv(file).iloc[0].get("not_built") if file.suffix == ".csv" else None
 
 
-def front_page() -> str:
-    about = json.loads(Path(snakemake.input.about).read_text(encoding="utf-8"))
-    exhibits = pd.read_csv(snakemake.input.exhibits).dropna(subset="notebook").to_dict("records")
+def front_page(claims: pd.DataFrame) -> str:
+    papers = yaml.safe_load((replication / "papers.yaml").read_text(encoding="utf-8"))
+    listed = pd.read_csv(replication / "exhibits.csv")
+    for file in map(Path, snakemake.input.about):
+        paper, about = file.parent.name, json.loads(file.read_text(encoding="utf-8"))
+        pages = [page for page in notebooks if page.startswith(f"{paper}/")]
+        exhibits = listed[listed["paper"] == paper].to_dict("records")
+        papers[paper] |= {
+            "data": data_label(about),
+            "pages": {Path(page).stem.partition("_")[2]: page for page in pages},
+            "claims": claims[claims["paper"] == paper].to_dict("records"),
+            "exhibits": [row | {"not_built": not_built(row)} for row in exhibits],
+        }
     return jinja2.Template((site / "index.md").read_text(encoding="utf-8")).render(
-        data=data_label(about),
+        papers=papers,
         synthetic=about["synthetic"],
         settings=snakemake.params.settings,
-        pages={Path(page).stem.partition("_")[2]: page for page in notebooks},
-        claims=pd.read_csv(snakemake.input.claims, keep_default_na=False).to_dict("records"),
-        exhibits=[row | {"not_built": not_built(row)} for row in exhibits],
+        only=snakemake.wildcards.get("paper"),
     )
 
 
@@ -53,7 +69,8 @@ with job(), TemporaryDirectory(dir=run) as scratch:
     for page, file in notebooks.items():
         (source / page).parent.mkdir(parents=True, exist_ok=True)
         nbformat.write(with_code_folded(file), source / page)
-    (source / "index.md").write_text(front_page(), encoding="utf-8")
+    claims = all_claims()
+    (source / "index.md").write_text(front_page(claims), encoding="utf-8")
     sphinx = Sphinx(
         source,
         site,
@@ -69,3 +86,4 @@ with job(), TemporaryDirectory(dir=run) as scratch:
         sys.exit("Sphinx warned of a fault in the site.")
     shutil.rmtree(report, ignore_errors=True)
     built.replace(report)
+    claims.to_csv(run / "claims.csv", index=False)

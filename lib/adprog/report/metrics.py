@@ -1,7 +1,7 @@
 """Means over people, with their intervals."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -22,10 +22,19 @@ class Estimate:
     high: float
     n: int = 0
 
+    @classmethod
+    def exactly(cls, value: float) -> "Estimate":
+        """A figure that describes this sample, and so has no interval."""
+        return cls(value, value, value)
+
+    def __mul__(self, factor: float) -> "Estimate":
+        low, high = sorted([factor * self.low, factor * self.high])
+        return Estimate(factor * self.value, low, high, self.n)
+
     def __sub__(self, other: "Estimate | float") -> "Estimate":
         """Less a number, or less an independent estimate (Zou and Donner 2008)."""
         if not isinstance(other, Estimate):
-            other = Estimate(other, other, other)
+            other = Estimate.exactly(other)
         value = self.value - other.value
         below = np.hypot(self.value - self.low, other.high - other.value)
         above = np.hypot(self.high - self.value, other.value - other.low)
@@ -34,7 +43,10 @@ class Estimate:
     def __str__(self) -> str:
         if np.isnan(self.value):
             return "–"
-        decimals = 3 if max(-self.low, self.high) < 0.1 else 2
+        size = max(-self.low, self.high)
+        decimals = 3 if size < 0.1 else 2 if size <= 200 else 0
+        if self.low == self.high:
+            return f"{self.value:z.{decimals}f}"
         return "{0:z.{3}f} [{1:z.{3}f}, {2:z.{3}f}]".format(
             self.value, self.low, self.high, decimals
         )
@@ -85,12 +97,16 @@ def over_folds(differences: pd.Series) -> Estimate:
     counts the luck of training.
     """
     differences = differences.dropna()
-    means = differences.groupby(level="fold").mean()
-    half_width = stdtrit(len(means) - 1, (1 + LEVEL) / 2) * means.sem()
     people = differences.index.get_level_values("person").nunique()
     if people < FEWEST:
         return Estimate(np.nan, np.nan, np.nan, people)
-    return Estimate(means.mean(), means.mean() - half_width, means.mean() + half_width, people)
+    return replace(student(differences.groupby(level="fold").mean()), n=people)
+
+
+def student(values: pd.Series) -> Estimate:
+    """The mean of independent ``values``, with a t interval."""
+    mean, half_width = values.mean(), stdtrit(values.count() - 1, (1 + LEVEL) / 2) * values.sem()
+    return Estimate(mean, mean - half_width, mean + half_width)
 
 
 def wilson(covered: pd.Series) -> Estimate:

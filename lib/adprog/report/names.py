@@ -4,9 +4,6 @@ from collections.abc import Mapping
 from typing import Any
 
 
-OUTCOMES = {"gnova": ("cdrsb", "mmse")}
-
-
 def exhibit_file(paper: str, exhibit: str) -> str:
     """``("gnova", "Table C1")`` is ``tables/gnova/table_c1.csv``."""
     name = exhibit.lower().replace(" ", "_")

@@ -7,7 +7,7 @@ import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-NAMES = {"cdrsb": "CDR-SB", "mmse": "MMSE"}
+NAMES = {"cdrsb": "CDR-SB", "mmse": "MMSE", "adas13": "ADAS13", "ventricles": "Ventricles"}
 COLOURS = {
     "paper": "#555555",
     "published": "#D55E00",
@@ -15,6 +15,13 @@ COLOURS = {
     "last value": "#009E73",
     "random slopes": "#CC79A7",
     "other": "#E69F00",
+}
+MEAN_COLOURS = {  # of the mixed models
+    "linear": "#000000",
+    "quadratic": "#E69F00",
+    "cubic": "#56B4E9",
+    "spline": "#882255",
+    "random spline": "#44AA99",
 }
 LABELS = {
     "paper": "The paper, on ADNI",

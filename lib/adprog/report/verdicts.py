@@ -27,7 +27,7 @@ class Criterion:
 
     def __str__(self) -> str:
         sign = "±" if self.kind == "within" else ""
-        return f"each 95% interval lies {self.kind} {sign}{self.threshold:g}"
+        return f"each figure, with any 95% interval, lies {self.kind} {sign}{self.threshold:g}"
 
     def test(self, evidence: Estimate | Reversed) -> Verdict:
         """Holds or fails only when the whole interval is on one side. NaN is on neither."""

@@ -10,10 +10,9 @@ import matplotlib.pyplot as plt
 import pandas as pd
 from matplotlib.figure import Figure
 
-from adprog.forecast.grid import HALF_VISITS
 from adprog.report.blocks import Block, Picture
-from adprog.report.metrics import FEWEST, Estimate
-from adprog.report.names import OUTCOMES, data_label, exhibit_file
+from adprog.report.metrics import Estimate
+from adprog.report.names import data_label, exhibit_file
 from adprog.report.style import NAMES, WIDTH, use_style
 from adprog.report.verdicts import Criterion, Reversed, verdict
 
@@ -31,19 +30,13 @@ class Workbook:
         self.about = json.loads((self.data / "about.json").read_text(encoding="utf-8"))
         self.synthetic: bool = self.about["synthetic"]
         self.outcomes: list[str] = self.about["outcomes"]
-        self.spacing: float = self.about["spacing"]
-        self.visit_axis = "Year" if self.spacing == 1 else f"Visit ({self.spacing:g} years each)"
+        self.paper_outcomes: list[str] = self.about["paper_outcomes"]
         use_style()
 
     def banner(self) -> Block:
-        text = "It tests the method, and cannot confirm a finding about ADNI." * self.synthetic
-        if self.spacing != 1:
-            text += f" Visit k is k × {self.spacing:g} years after baseline here, k in the paper."
-        people = self.about["people_by_visit"]
-        if thin := [f"{visit:g}" for visit in HALF_VISITS[3:] if people.get(str(visit), 0) < FEWEST]:
-            text += f" Too few people have these visits to be scored there: {', '.join(thin)}."
-        lead = f"{data_label(self.about)}."
-        return Block(lead, f"{text} {self.lacking(OUTCOMES[self.paper])}".strip(), style="banner")
+        caveats = ["It tests the method, and cannot confirm a finding about ADNI."] * self.synthetic
+        caveats += [self.lacking(self.paper_outcomes), *self.about["caveats"]]
+        return Block(f"{data_label(self.about)}.", " ".join(filter(None, caveats)), style="banner")
 
     def stored(self, name: str) -> pd.DataFrame:
         return pd.read_parquet(self.data / f"{name}.parquet")
@@ -54,8 +47,7 @@ class Workbook:
 
     def lacking(self, needs: Sequence[str]) -> str:
         """A sentence that names those of ``needs`` which the cohort cannot supply, if any."""
-        usable = {*self.about["columns"]} - {*NAMES} | {*self.outcomes}
-        absent = ", ".join(name for name in needs if name not in usable)
+        absent = ", ".join(name for name in needs if name not in self.about["columns"])
         return absent and f"The cohort lacks {absent}, or has too little of it."
 
     def table(
@@ -69,7 +61,9 @@ class Workbook:
     ) -> Block:
         """Saves a tidy ``table``, and shows it or its layout for reading, ``shown``."""
         path = self._path(exhibit_file(self.paper, name))
-        if table.empty or (set(PROTOCOLS) <= {*table} and table[[*PROTOCOLS]].isna().all(axis=None)):
+        if table.empty or (
+            set(PROTOCOLS) <= {*table} and table[[*PROTOCOLS]].isna().all(axis=None)
+        ):
             reason = self.lacking(needs) or "The cohort has too few people with these visits."
             pd.DataFrame({"not_built": [reason]}).to_csv(path, index=False)
             return Block(f"{name} is not built.", reason, style="banner")
@@ -91,16 +85,18 @@ class Workbook:
         self,
         number: int,
         evidence: Evidence,
-        outcomes: Sequence[str] = tuple(NAMES),
+        outcomes: Sequence[str] = (),
         needs: Sequence[str] = (),
         stand_in: str | None = None,
     ) -> Block:
         """Judges a listed claim under both protocols. The verdict is the corrected one's.
 
-        The claim is about ``outcomes``. A cohort with none of them is tested on ``stand_in``.
+        It is about ``outcomes``, by default the paper's. If the cohort lacks the first of them,
+        ``stand_in`` is tested in its place.
         """
-        tested = [name for name in self.outcomes if name in outcomes]
-        tested = tested or [name for name in self.outcomes if name == stand_in]
+        outcomes = outcomes or self.paper_outcomes
+        accepted = [*outcomes] if outcomes[0] in self.outcomes else [*outcomes, stand_in]
+        tested = [name for name in self.outcomes if name in accepted]
         name = f"{self.paper}_c{number:02}"
         claim = pd.read_csv(self.replication / "claims.csv", index_col="id").loc[name]
         criterion = Criterion(claim["kind"], claim["threshold"])
@@ -120,7 +116,7 @@ class Workbook:
             table[protocol, "estimate"], table[protocol, "test"] = pd.Series(estimates), tests
         saved["note"] = self.lacking([*outcomes, *needs])
         if tested and self.lacking(outcomes):
-            saved["note"] += f" Tested on {NAMES[tested[0]]} alone."
+            saved["note"] += f" Tested on {' and '.join(NAMES[name] for name in tested)}."
         pd.DataFrame([saved]).to_csv(self._path(f"verdicts/{name}.csv"), index=False)
         text = (
             f"Under the published protocol: {saved['verdict_published']}. {saved['note']} "

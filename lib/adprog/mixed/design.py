@@ -1,0 +1,137 @@
+"""From a formula and a table to the columns of a model."""
+
+import ast
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from numbers import Integral
+
+import numpy as np
+import pandas as pd
+import patsy
+
+from adprog.errors import InputError
+
+DEGREES = {"linear": 1, "quadratic": 2, "cubic": 3, "spline": 3}
+MOST_KNOTS = 200
+
+
+def truncated_cubes(times: np.ndarray, knots: np.ndarray) -> np.ndarray:
+    """The spline's basis, along a new last axis."""
+    beyond = np.maximum(times[..., None] - knots, 0)
+    return beyond * beyond * beyond
+
+
+def place_knots(times: np.ndarray, knots: int | Sequence[float]) -> np.ndarray:
+    """A count is spread over the quantiles of the distinct times."""
+    count = knots if isinstance(knots, Integral) else np.size(knots)
+    if not 1 <= count <= MOST_KNOTS:
+        raise InputError(f"knots takes 1 to {MOST_KNOTS} knots, as a count or a list.")
+    if isinstance(knots, Integral):
+        return np.quantile(np.unique(times), np.linspace(0, 1, count + 2)[1:-1])
+    placed = np.unique(np.asarray(knots, float))
+    if np.ndim(knots) != 1 or not (times.min() < placed[0] and placed[-1] < times.max()):
+        raise InputError(
+            f"knots must be a whole number, or a list of times between {times.min():g} and "
+            f"{times.max():g}."
+        )
+    return placed
+
+
+class Design:
+    """The fixed effects: the intercept, the powers of time, and the formula's other columns."""
+
+    def __init__(
+        self,
+        formula: str,
+        data: pd.DataFrame,
+        group: str,
+        time: str,
+        degree: int,
+        environment: patsy.EvalEnvironment,
+    ) -> None:
+        self.group, self.time, self.degree = group, time, degree
+        with _formula_errors():
+            terms = patsy.ModelDesc.from_formula(formula)
+            self.outcomes = _columns_in(terms.lhs_termlist, data)
+            self.covariates = _columns_in(terms.rhs_termlist, data)
+            if not self.outcomes:
+                raise InputError(f"The formula '{formula}' needs a column of the data before a ~.")
+            self.visits = self.read(data, [group, time, *self.outcomes, *self.covariates]).dropna()
+            if self.visits.empty:
+                raise InputError(f"No visit has all of {', '.join(map(str, self.visits))}.")
+            # patsy reads categories at once, and text one cell at a time.
+            for name in self.visits[self.covariates].select_dtypes(exclude=["number", "bool"]):
+                levels = self.visits[name].astype("category")
+                self.visits[name] = levels.cat.remove_unused_categories()
+            outcome, columns = patsy.dmatrices(terms, self.visits, environment, NA_action="raise")
+        if outcome.shape[1] != 1:
+            raise InputError(f"The outcome of '{formula}' must be one column of numbers.")
+
+        self._left, self._right = outcome.design_info, columns.design_info
+        named = self._right.column_names
+        self.powers = [time, f"{time}^2", f"{time}^3"][:degree]
+        self._intercept = [i for i, name in enumerate(named) if name == "Intercept"]
+        self._others = [i for i, name in enumerate(named) if name not in ("Intercept", time)]
+        self.names = [*np.take(named, self._intercept).tolist(), *self.powers]
+        self.names += [named[i] for i in self._others]
+        self.times = self.visits[time].to_numpy()
+        self.fixed, self.outcome = self.with_time(columns, self.times), np.asarray(outcome)[:, 0]
+        if not (np.isfinite(self.fixed).all() and np.isfinite(self.outcome).all()):
+            raise InputError(f"The formula '{formula}' gives an infinite value for some visit.")
+
+    def read(self, table: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
+        """The named columns, numbered by position, with time as plain floats."""
+        for name in columns:
+            if (found := [*table.columns].count(name)) != 1:
+                raise InputError(f"The data has {found or 'no'} columns named {name}.")
+        chosen = table[[*dict.fromkeys(columns)]].reset_index(drop=True).infer_objects()
+        if self.time in chosen:
+            if not pd.api.types.is_numeric_dtype(chosen[self.time]):
+                raise InputError(f"The time, {self.time}, must be a column of numbers.")
+            chosen[self.time] = chosen[self.time].astype(float)
+        return chosen
+
+    def formula_columns(self, visits: pd.DataFrame) -> np.ndarray:
+        return self._evaluate(self._right, visits)
+
+    def outcome_of(self, visits: pd.DataFrame) -> np.ndarray:
+        return self._evaluate(self._left, visits)[:, 0]
+
+    def with_time(self, formula_columns: np.ndarray, times: np.ndarray) -> np.ndarray:
+        """(visits, names)"""
+        columns = np.asarray(formula_columns)
+        powers = np.vander(times, self.degree + 1, increasing=True)[:, 1:]
+        return np.hstack([columns[:, self._intercept], powers, columns[:, self._others]])
+
+    def _evaluate(self, side: patsy.DesignInfo, visits: pd.DataFrame) -> np.ndarray:
+        coded = {}
+        for name in self.visits.select_dtypes("category").columns.intersection(self.covariates):
+            if name in visits:
+                levels = self.visits[name].cat.categories
+                if not visits[name].isin(levels).all():
+                    raise InputError(f"{name} has a level that the model was not fitted on.")
+                coded[name] = visits[name].astype("category").cat.set_categories(levels)
+        with _formula_errors():
+            return np.asarray(patsy.dmatrix(side, visits.assign(**coded), NA_action="raise"))
+
+
+def _columns_in(terms: list[patsy.Term], data: pd.DataFrame) -> list[str]:
+    """The columns that ``terms`` read, by name or as Q("a name")."""
+    found = []
+    for factor in (factor for term in terms for factor in term.factors):
+        nodes = [*ast.walk(ast.parse(factor.code))]
+        calls = {node.func: node.args for node in nodes if isinstance(node, ast.Call)}
+        for node in nodes:
+            if isinstance(node, ast.Name) and node not in calls:
+                found.append(node.id)
+            elif isinstance(node, ast.Name) and node.id == "Q":
+                found += [each.value for each in calls[node] if isinstance(each, ast.Constant)]
+    return [name for name in dict.fromkeys(found) if name in data]
+
+
+@contextmanager
+def _formula_errors() -> Iterator[None]:
+    try:
+        yield
+    except (patsy.PatsyError, SyntaxError) as error:
+        raise InputError(f"The formula cannot be used: {error}") from None

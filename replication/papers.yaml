@@ -1,0 +1,20 @@
+# needs: the tidy columns without which a paper is left out; one of each list is enough.
+gnova:
+  title: GNOVA
+  summary: >-
+    Das, Chatterjee and Roy (2026, arXiv 2606.07798) propose a GRU and neural-ODE autoencoder that
+    forecasts and reconstructs CDR-SB and MMSE from routine visits.
+  corrected: >-
+    scores only held-out people who had the input visits, and tunes the model with a proper
+    likelihood. Claims 12 to 14 and 17 compare models with Table 3's settings, so there it corrects
+    only the scoring
+  needs: [[cdrsb, mmse]]
+gelir:
+  title: Semiparametric mixed models
+  summary: >-
+    Gelir and colleagues (2025, Scientific Reports 15:7660) fit ADAS13 and ventricle volume against
+    age with penalised splines, patient effects and serial correlation.
+  corrected: >-
+    separates age at entry from time since entry, gives each person a slope, uses only covariates
+    known at entry, and forecasts from a person's own history
+  needs: [[age], [adas13, ventricles, mmse, cdrsb]]
