@@ -27,7 +27,7 @@ with job() as out:
     wanted = [*COVARIATES["published"], "icv"]
     covariates = {name for each in outcomes for name in complete_cases(rows, each, wanted)[1]}
     stand_in = outcomes[0] if outcomes[0] in STAND_INS else None
-    about = {
+    about: dict[str, object] = {
         "paper_outcomes": OUTCOMES,
         "outcomes": outcomes,
         "stand_in": stand_in,

@@ -16,7 +16,7 @@ def one_person(**columns):
 
 
 def test_dxchange_has_adnis_codes():
-    path = "CN CN MCI MCI - Dementia Dementia MCI CN Dementia CN".split()
+    path = ["CN", "CN", "MCI", "MCI", "-", "Dementia", "Dementia", "MCI", "CN", "Dementia", "CN"]
     rows = one_person(diagnosis=pd.Series(path).replace("-", None))
     assert rows["dxchange"].fillna(0).tolist() == [1, 1, 4, 2, 0, 5, 3, 8, 7, 6, 9]
     assert set(rows["baseline_diagnosis"]) == {"CN"}

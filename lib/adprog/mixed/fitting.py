@@ -100,7 +100,7 @@ def _estimable(design: Design, coordinates: np.ndarray) -> list[int]:
     kept = [*range(len(design.names))]
     while True:
         columns = coordinates[:, kept]
-        new = np.abs(np.linalg.qr(columns, mode="r").diagonal())
+        new = np.abs(np.linalg.qr(columns).R.diagonal())
         collinear = new <= COLLINEAR * np.linalg.norm(columns, axis=0)
         if not collinear.any():
             return kept

@@ -80,8 +80,8 @@ class MixedWorkbook(Workbook):
                     else f"Mean, {unit(outcome)}",
                 )
         keys = [Line2D([], [], color=colour, label=mean) for mean, colour in MEAN_COLOURS.items()]
-        for style, label in {"--": "independent errors", "-": "serial"}.items():
-            keys.append(Line2D([], [], color="black", linestyle=style, lw=1, label=label))
+        keys.append(Line2D([], [], color="black", linestyle="--", lw=1, label="independent errors"))
+        keys.append(Line2D([], [], color="black", lw=1, label="serial"))
         figure.legend(
             handles=keys,
             loc="outside upper center",

@@ -69,7 +69,8 @@ class Analysis:
 
     def variations(self) -> dict[str, tuple[Self, str]]:
         """Each is an analysis and one of the nine models."""
-        even = np.linspace(*self.rows[self.time].agg(["min", "max"]), KNOTS + 2)[1:-1]
+        times = self.rows[self.time]
+        even = np.linspace(times.min(), times.max(), KNOTS + 2)[1:-1]
         knots = {"5 knots": 5, "10 knots": 10, "40 knots": 40, f"{KNOTS} even knots": even}
         found = {name: (replace(self, knots=k), "spline, serial") for name, k in knots.items()}
         if self.time == "years":

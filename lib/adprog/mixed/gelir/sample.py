@@ -94,7 +94,8 @@ def complete_cases(
     A covariate is left out if it would cost half of the visits that are left, or hardly varies.
     So are the people in a level of fewer than five, whom its coefficient would describe.
     """
-    rows, usable = rows.dropna(subset=[outcome, "age"]), []
+    rows = rows.dropna(subset=[outcome, "age"])
+    usable: list[str] = []
     for name in wanted:
         if name not in rows or name.removeprefix("entry_") == outcome:
             continue
