@@ -17,7 +17,7 @@ from adprog.report.names import exhibit_file
 from execution import execute
 
 ROOT = Path(__file__).parents[1]
-TINY = "scales={quick: {patients: 80, epochs: 1, trials: 1}}"
+TINY = "scales={quick: {patients: 80, epochs: 1, trials: 1, controls: 2}}"
 CSV = "my visits.csv"
 USERS_RUN = ["--config", "scale=quick", TINY, f"cohort={CSV}", "columns=columns.yaml", "spacing=2"]
 PLANTED_ID = "zq7x"
@@ -43,15 +43,15 @@ def snakemake(folder, *arguments):
     return result.returncode, result.stdout
 
 
-def listed(name):
-    return pd.read_csv(ROOT / "replication" / name).query("paper == 'gnova'")
+def listed(name, papers):
+    return pd.read_csv(ROOT / "replication" / name).query("paper in @papers")
 
 
-def assert_complete(run):
-    for exhibit in listed("exhibits.csv")["exhibit"]:
-        assert (run / exhibit_file("gnova", exhibit)).stat().st_size > 0
+def assert_complete(run, papers=("gnova", "gelir")):
+    for row in listed("exhibits.csv", papers).itertuples():
+        assert (run / exhibit_file(row.paper, row.exhibit)).stat().st_size > 0
     claims = pd.read_csv(run / "claims.csv", index_col="id")
-    assert claims.index.tolist() == listed("claims.csv")["id"].tolist()
+    assert claims.index.tolist() == listed("claims.csv", papers)["id"].tolist()
     for notebook in run.glob("notebooks/*/*.ipynb"):
         cells = nbformat.read(notebook, as_version=4).cells
         assert not [
@@ -85,6 +85,14 @@ def test_what_a_cohort_lacks_is_named_and_the_rest_is_built(project):
     assert len(table_4) == 2
 
 
+def test_mmse_stands_in_for_adas13(project):
+    run = project / "results/real"
+    claims = pd.read_csv(run / "claims.csv", index_col="id")
+    assert claims.loc["gelir_c01", "note"].endswith("Tested on MMSE.")
+    assert len(pd.read_csv(run / "tables/gelir/table_s1.csv").dropna(subset="AIC")) == 2 * 9
+    assert "ventricles" in pd.read_csv(run / "tables/gelir/table_s3.csv")["not_built"].item()
+
+
 def test_a_users_data_stays_in_its_run(project):
     run = project / "results/real"
     assert not any((project / name).exists() for name in ("figures", "replication/tables"))
@@ -92,8 +100,8 @@ def test_a_users_data_stays_in_its_run(project):
         files = [file for file in (run / folder).rglob("*") if file.is_file()]
         assert files
         assert not [file for file in files if PLANTED_ID.encode() in file.read_bytes()]
-    for number in (2, 3, 4):
-        figure = f"figures/gnova/figure_{number}.png"
+    for name in ("gnova/figure_2", "gnova/figure_3", "gnova/figure_4", "gelir/figure_1"):
+        figure = f"figures/{name}.png"
         assert len(imread(run / figure)) < 100 < len(imread(run / "private" / figure))
 
 
@@ -113,6 +121,7 @@ def test_only_what_depends_on_a_change_is_rebuilt(project):
     _, output = snakemake(project, "--dry-run", *USERS_RUN)
     assert "rule gnova_random_slopes" in output
     assert "rule gnova_fit" not in output
+    assert "rule gelir_fit" not in output
 
 
 def test_a_missing_exhibit_fails_the_build(project):
@@ -145,6 +154,17 @@ def test_bad_input_stops_before_training(tmp_path, setting, message):
     assert re.search(message, output)
     assert "Traceback" not in output
     assert not [*tmp_path.glob("results/*/fits")]
+
+
+@pytest.mark.slow
+def test_a_paper_whose_columns_are_lacking_is_left_out(tmp_path):
+    visits = simulate(80)[["patient_id", "years", "age", "ventricles"]]
+    visits.to_csv(checkout(tmp_path) / CSV)
+    code, output = snakemake(tmp_path, "--config", "scale=quick", TINY, f"cohort={CSV}")
+    assert code == 0, output
+    assert_complete(tmp_path / "results/real", ["gelir"])
+    page = (tmp_path / "results/real/report/index.html").read_text(encoding="utf-8")
+    assert "The cohort must have cdrsb or mmse." in page
 
 
 @pytest.mark.parametrize(
@@ -183,8 +203,9 @@ def test_two_synthetic_builds_give_the_same_tables_and_notebooks(tmp_path):
 
 
 @pytest.mark.slow
-def test_paquid(tmp_path, paquid):
+@pytest.mark.parametrize("paper", ["gnova", "gelir"])
+def test_paquid(tmp_path, paquid, paper):
     settings = [f"cohort={paquid}", "columns=replication/columns/paquid.yaml", "spacing=2.3"]
-    code, output = snakemake(checkout(tmp_path), "gnova", "--config", "scale=quick", *settings)
+    code, output = snakemake(checkout(tmp_path), paper, "--config", "scale=quick", *settings)
     assert code == 0, output
-    assert_complete(tmp_path / "results/real")
+    assert_complete(tmp_path / "results/real", [paper])

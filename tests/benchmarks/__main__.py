@@ -6,13 +6,14 @@ from pathlib import Path
 import pandas as pd
 import torch
 
-from benchmarks import gnova
+from benchmarks import gnova, mixed
 
 torch.set_num_threads(1)
 torch.set_flush_denormal(True)
 torch.manual_seed(0)
 
-table = pd.DataFrame(gnova.rows(), columns=["name", "peer", "seconds", "peer_seconds"])
+rows = [*mixed.rows(), *gnova.rows()]
+table = pd.DataFrame(rows, columns=["name", "peer", "seconds", "peer_seconds"])
 table["ratio"] = table["peer_seconds"] / table["seconds"]
 out = Path(sys.argv[1])
 out.parent.mkdir(parents=True, exist_ok=True)

@@ -36,7 +36,7 @@ def test_statsmodels(cohort, slope, reml):
     ours = mixed.fit("y ~ site + x", data, mean="quadratic", slope=slope, reml=reml)
     formula, effects = "y ~ years + I(years**2) + site + x", "~ years" if slope else "~ 1"
     model = smf.mixedlm(formula, data, groups="patient_id", re_formula=effects)
-    theirs = model.fit(reml=reml, method="powell", ftol=1e-12, xtol=1e-8)  # its BFGS can stall
+    theirs = model.fit(reml=reml, method="powell", ftol=1e-12)  # its BFGS can stall
     assert theirs.converged
     assert ours.log_likelihood == pytest.approx(theirs.llf, abs=1e-5)
     estimates = theirs.fe_params.rename({"I(years ** 2)": "years^2"})

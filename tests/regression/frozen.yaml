@@ -2,4 +2,5 @@
 run: frozen
 scale: quick
 scales:
-  quick: {patients: 250, epochs: 25, patience: 25, repeats: 2, trials: 2, trial_epochs: 2}
+  quick: {patients: 250, epochs: 25, patience: 25, repeats: 2, trials: 2, trial_epochs: 2,
+          mixed_folds: 2, controls: 6}

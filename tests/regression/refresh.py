@@ -17,36 +17,35 @@ HERE = Path(__file__).parent
 ROOT = HERE.parents[1]
 FROZEN = HERE / "frozen"
 # As seen from a reference's own folder, where nbval runs it.
-PARAMETERS = {
-    "data": "../frozen",
-    "out": "../../../results/nbval",
-    "replication": "../../../replication",
-}
+PARAMETERS = {"out": "../../../results/nbval", "replication": "../../../replication"}
+BUILT = Path("results/frozen/data")
+TARGETS = ["gnova/predictions.parquet", "gelir/predictions.parquet", "gelir/dropout.parquet"]
 
 
 def retrain():
-    built = Path("results/frozen/data/gnova")
-    snakemake = [Path(sys.executable).with_name("snakemake"), built / "predictions.parquet"]
+    snakemake = [Path(sys.executable).with_name("snakemake"), *(BUILT / each for each in TARGETS)]
     subprocess.run([*snakemake, "--configfile", HERE / "frozen.yaml"], cwd=ROOT, check=True)
-    shutil.copytree(ROOT / built, FROZEN, dirs_exist_ok=True)
-    # Rounded and sorted, the predictions take a fraction of the space.
-    rows = pd.read_parquet(FROZEN / "predictions.parquet").round(2)
-    rows = rows.sort_values(
-        ["outcome", "variant", "statics", "repeat", "person", "visit"], kind="stable"
-    )
+    shutil.rmtree(FROZEN, ignore_errors=True)
+    for paper in ("gnova", "gelir"):
+        shutil.copytree(ROOT / BUILT / paper, FROZEN / paper)
+    shrink("gnova", ["outcome", "variant", "statics", "repeat", "person", "visit"])
+    shrink("gelir", ["outcome", "protocol", "visit"])
+
+
+def shrink(paper, order):
+    """Rounded and sorted, the predictions take a fraction of the space."""
+    file = FROZEN / paper / "predictions.parquet"
+    rows = pd.read_parquet(file).round(2).sort_values(order, kind="stable")
     rows.to_parquet(
-        FROZEN / "predictions.parquet",
-        index=False,
-        compression="zstd",
-        compression_level=19,
-        row_group_size=40_000,
+        file, index=False, compression="zstd", compression_level=19, row_group_size=40_000
     )
 
 
 def write_reference(source):
     target = HERE / source.parent.name / source.name
     target.parent.mkdir(exist_ok=True)
-    execute(source, target, PARAMETERS, log=target, cwd=target.parent)
+    parameters = {"data": f"../frozen/{source.parent.name}", **PARAMETERS}
+    execute(source, target, parameters, log=target, cwd=target.parent)
     notebook = nbformat.read(target, as_version=4)
     for cell in notebook.cells:
         for output in cell.get("outputs", []):

@@ -35,10 +35,10 @@ def test_a_changed_number_fails_nbval(tmp_path):
     copy = shutil.copytree(HERE, tmp_path / "tests/regression")
     shutil.copytree(ROOT / "replication/published", tmp_path / "replication/published")
     shutil.copy(ROOT / "replication/claims.csv", tmp_path / "replication")
-    rows = pd.read_parquet(copy / "frozen/predictions.parquet")
+    rows = pd.read_parquet(copy / "frozen/gnova/predictions.parquet")
     one = rows.query("variant == 'corrected' and inputs == '0;1' and visit == 2").index[0]
     rows.loc[one, "mean"] += 10
-    rows.to_parquet(copy / "frozen/predictions.parquet")
+    rows.to_parquet(copy / "frozen/gnova/predictions.parquet")
 
     command = [sys.executable, "-m", "pytest", "--nbval", "--nbval-current-env", "-x"]
     result = subprocess.run(

@@ -90,7 +90,8 @@ class Covariance:
         return [np.array(self._in_order(point)) for point in points]
 
     def pairs(self, first: np.ndarray, second: np.ndarray) -> Pairs:
-        return Pairs(*((each - self.centre) / self.spread for each in (first, second)), self.knots)
+        first, second = ((each - self.centre) / self.spread for each in (first, second))
+        return Pairs(first, second, self.knots)
 
     def between(
         self, pairs: Pairs, parameters: np.ndarray, same: bool = True
@@ -101,7 +102,7 @@ class Covariance:
         """
         at = dict(zip(self.names, parameters, strict=True))
         angle, across = at.get("angle", 0), at.get("angle", 0) + np.pi / 2
-        kernels = {"noise": same * np.eye(*pairs.gaps.shape[1:]), "major": 1.0}
+        kernels = {"noise": same * np.eye(*pairs.gaps.shape[1:]), "major": np.ones(1)}
         if "angle" in at:
             kernels |= {"major": pairs.lines(angle, angle), "minor": pairs.lines(across, across)}
         if "serial" in at:

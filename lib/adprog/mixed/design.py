@@ -3,7 +3,6 @@
 import ast
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from numbers import Integral
 
 import numpy as np
 import pandas as pd
@@ -23,10 +22,10 @@ def truncated_cubes(times: np.ndarray, knots: np.ndarray) -> np.ndarray:
 
 def place_knots(times: np.ndarray, knots: int | Sequence[float]) -> np.ndarray:
     """A count is spread over the quantiles of the distinct times."""
-    count = knots if isinstance(knots, Integral) else np.size(knots)
+    count = int(knots) if isinstance(knots, int | np.integer) else np.size(knots)
     if not 1 <= count <= MOST_KNOTS:
         raise InputError(f"knots takes 1 to {MOST_KNOTS} knots, as a count or a list.")
-    if isinstance(knots, Integral):
+    if isinstance(knots, int | np.integer):
         return np.quantile(np.unique(times), np.linspace(0, 1, count + 2)[1:-1])
     placed = np.unique(np.asarray(knots, float))
     if np.ndim(knots) != 1 or not (times.min() < placed[0] and placed[-1] < times.max()):
@@ -125,7 +124,7 @@ def _columns_in(terms: list[patsy.Term], data: pd.DataFrame) -> list[str]:
             if isinstance(node, ast.Name) and node not in calls:
                 found.append(node.id)
             elif isinstance(node, ast.Name) and node.id == "Q":
-                found += [each.value for each in calls[node] if isinstance(each, ast.Constant)]
+                found += [str(each.value) for each in calls[node] if isinstance(each, ast.Constant)]
     return [name for name in dict.fromkeys(found) if name in data]
 
 

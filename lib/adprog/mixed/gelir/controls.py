@@ -11,18 +11,14 @@ from adprog.mixed.gelir.models import MEANS, Analysis
 from adprog.mixed.gelir.results import skipping_failures
 from adprog.mixed.gelir.sample import prepare, worsening
 
-WAVE_PERIOD, WAVE_HEIGHT = 10, 0.25  # in years of age, and in sds of the outcome
 PEAK_AGE, OLD_AGE = 76, 90
 
 
 def spline_profiles(analysis: Analysis) -> pd.DataFrame:
     """The likelihood along the spline's variance, as observed and with a wave added to the mean."""
-    rows, outcome = analysis.rows, analysis.outcome
-    wave = WAVE_HEIGHT * rows[outcome].std() * np.sin(2 * np.pi * rows["age"] / WAVE_PERIOD)
-    variances = rows[outcome].var() * np.logspace(-14, 0, 141)
+    variances = analysis.rows[analysis.outcome].var() * np.logspace(-14, 0, 141)
     parts = []
-    for cohort, added in {"as observed": 0, "with a planted wave": wave}.items():
-        each = replace(analysis, rows=rows.assign(**{outcome: rows[outcome] + added}))
+    for cohort, each in analysis.with_and_without_wave().items():
         with skipping_failures(cohort):
             spline, cubic = each.fit("spline, serial"), each.fit("cubic, serial")
             profile = {

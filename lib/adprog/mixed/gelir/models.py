@@ -17,6 +17,7 @@ MODELS: dict[str, dict[str, Any]] = {
     "random spline": {"mean": "spline", "patient_spline": True},
 }
 KNOTS = 20
+WAVE_PERIOD, WAVE_HEIGHT = 10, 0.25  # in years, and in sds of the outcome
 COVARIATES = {
     "published": ["sex", "dxchange", "apoe4", *TESTS, "baseline_diagnosis", "education_band"],
     "corrected": [
@@ -67,12 +68,23 @@ class Analysis:
         ]
         return replace(self, terms=[*self.terms, *bands, *(f"years:{band}" for band in bands)])
 
+    def with_and_without_wave(self) -> dict[str, Self]:
+        """The wave bends the mean as no cubic can, which gives the spline something to find."""
+        values, phase = self.rows[self.outcome], 2 * np.pi * self.rows[self.time] / WAVE_PERIOD
+        wavy = values + WAVE_HEIGHT * values.std() * np.sin(phase)
+        planted = replace(self, rows=self.rows.assign(**{self.outcome: wavy}))
+        return {"as observed": self, "with a planted wave": planted}
+
     def variations(self) -> dict[str, tuple[Self, str]]:
         """Each is an analysis and one of the nine models."""
         times = self.rows[self.time]
         even = np.linspace(times.min(), times.max(), KNOTS + 2)[1:-1]
-        knots = {"5 knots": 5, "10 knots": 10, "40 knots": 40, f"{KNOTS} even knots": even}
-        found = {name: (replace(self, knots=k), "spline, serial") for name, k in knots.items()}
+        choices = {f"{count} knots": count for count in (KNOTS, 5, 10, 40)}
+        found = {
+            f"{cohort}, {name}": (replace(each, knots=knots), "spline, serial")
+            for cohort, each in self.with_and_without_wave().items()
+            for name, knots in (choices | {f"{KNOTS} even knots": even}).items()
+        }
         if self.time == "years":
             found["age bands"] = self.by_age_band(), "linear, serial"
         else:
