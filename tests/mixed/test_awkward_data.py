@@ -1,3 +1,5 @@
+import pickle
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -122,7 +124,7 @@ def test_a_search_that_ends_early_is_not_returned_as_a_fit(data, monkeypatch):
         ("y ~ x +", {}, {}, "formula cannot be used"),
         ("site ~ x", {}, {}, "one column of numbers"),
         ("y ~ x", {}, {"group": "who"}, "no columns named who"),
-        ("y ~ x", {}, {"time": "site"}, "site, must be a column of numbers"),
+        ("y ~ x", {}, {"time": "site"}, "site must be a column of numbers"),
         ("y ~ x", {}, {"mean": "quartic"}, "mean must be one of"),
         ("y ~ x", {}, {"mean": "spline", "knots": [70]}, "times between 0 and"),
         ("y ~ x", {}, {"mean": "spline", "knots": 0}, "1 to 200"),
@@ -161,3 +163,56 @@ def test_a_prediction_that_would_mislead_is_refused(data, result, changes, level
 def test_no_targets_and_no_history(data, result):
     assert result.predict(data.head(0), data).empty
     assert_allclose(result.predict(data, history=data.head(0)), result.predict(data))
+
+
+def test_a_term_that_depends_on_other_rows_is_not_applied_to_new_ones(cohort):
+    data = cohort()
+    with pytest.raises(InputError, match="center"):
+        mixed.fit("y ~ I(x - x.mean())", data).predict(data[:1])
+    centred, plain = (mixed.fit(f"y ~ {x}", data).predict(data[:1]) for x in ("center(x)", "x"))
+    pd.testing.assert_frame_equal(centred, plain)
+
+
+def test_nullable_and_object_columns_read_as_plain_ones(cohort):
+    data = cohort().eval("w = patient_id % 3").eval("old = age > 75")
+    data.loc[3, "x"] = np.nan
+    odd = data.convert_dtypes().assign(x=data["x"].astype(object).fillna(pd.NA))
+    ours, plain = (mixed.fit("y ~ C(w) + old + x", each).predict(each) for each in (odd, data))
+    pd.testing.assert_frame_equal(ours, plain)
+
+
+def test_a_result_survives_pickling(cohort):
+    data, shift = cohort(), 9  # noqa: RUF059 (the formula reads it)
+    result = mixed.fit("y ~ np.log(x + shift) + site + center(age)", data, mean="spline")
+    again = pickle.loads(pickle.dumps(result))
+    pd.testing.assert_frame_equal(again.predict(data, data), result.predict(data, data))
+
+
+def test_lme4s_notation_is_refused(cohort):
+    with pytest.raises(InputError, match="slope="):
+        mixed.fit("y ~ x + (1 | patient_id)", cohort())
+
+
+def test_a_history_that_cannot_be_used_is_not_passed_over(cohort):
+    data = cohort()
+    result = mixed.fit("y ~ bs(x, df=4)", data)
+    with pytest.warns(UserWarning, match="3 visits in history"):
+        ours = result.predict(data[:1], data[:3].assign(x=np.nan))
+    pd.testing.assert_frame_equal(ours, result.predict(data[:1].to_dict("list")))
+    with pytest.raises(InputError, match="y has an infinite"):
+        result.predict(data, data.assign(y=np.inf))
+    with pytest.raises(InputError, match="x must be a column of numbers"):
+        result.predict(data.assign(x="3"))
+
+
+def test_a_rate_exists_at_the_ends_of_a_term_in_time(cohort):
+    rates = mixed.fit("y ~ np.sqrt(years)", cohort()).curve(derivative=True)
+    assert np.isfinite(rates).all(axis=None)
+
+
+def test_a_slope_and_a_long_range_are_told_apart_in_a_large_cohort(cohort, monkeypatch):
+    data = cohort(7, 900, slope=0.5, serial=2.0, span=20.0, wave=1)
+    options = {"mean": "spline", "serial": True, "slope": True}
+    ours = mixed.fit("y ~ x", data, **options)
+    monkeypatch.setattr("adprog.mixed.covariance.STARTS", [(0.5, 0.0)])
+    assert ours.log_likelihood > mixed.fit("y ~ x", data, **options).log_likelihood + 0.05

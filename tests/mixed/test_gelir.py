@@ -103,3 +103,17 @@ def test_linear_cohorts_lose_a_peak_that_resamples_keep(rows):
     analysis = Analysis.of(planted, "adas13", "published")
     assert controls.resampled_peaks(analysis, 5, seed=0)["peak_age"].between(73, 79).all()
     assert controls.linear_cohorts(analysis, 10, seed=0)["pointwise"].mean() <= 0.5
+
+
+def test_no_coefficient_describes_fewer_than_five_people(rows):
+    lone = rows.loc[rows["baseline_diagnosis"] == "CN", "person"].iloc[0]
+    others = (rows["baseline_diagnosis"] == "CN") & (rows["person"] != lone)
+    thinned = rows.assign(education=rows["education"].mask(others), apoe4=1 * (rows["person"] < 2))
+    kept, usable = complete_cases(thinned, "mmse", ["apoe4", "baseline_diagnosis", "education"])
+    assert usable == ["baseline_diagnosis", "education"]
+    assert "CN" not in {*kept["baseline_diagnosis"]}
+
+
+def test_a_cohort_without_ages_is_told_so():
+    with pytest.raises(InputError, match="with an age"):
+        fittable_outcomes(prepare(simulate(120).drop(columns="age")))

@@ -5,6 +5,7 @@ from scipy import integrate, stats
 from statsmodels.stats.proportion import confint_proportions_2indep, proportion_confint
 
 from adprog.report import metrics, scores
+from adprog.report.metrics import Estimate
 
 
 def by_person(values, person=None):
@@ -88,3 +89,14 @@ def test_an_interval_over_folds_is_students():
 @pytest.mark.parametrize("estimator", [metrics.bootstrap, metrics.wilson])
 def test_nothing_is_estimated_from_a_few_people(estimator, people):
     assert str(estimator(by_person([100.0] * people))) == "–"
+
+
+def test_a_ratios_limits_hold_it_95_times_in_100():
+    tops, bottoms = np.random.default_rng(0).normal([1, -5], 1, (4000, 2)).T
+    ratios = [
+        Estimate(top, top - 1.96, top + 1.96) / Estimate(bottom, bottom - 1.96, bottom + 1.96)
+        for top, bottom in zip(tops, bottoms, strict=True)
+    ]
+    assert np.mean([each.low < -0.2 < each.high for each in ratios]) == pytest.approx(
+        0.95, abs=0.01
+    )

@@ -68,8 +68,9 @@ def fit(
     """
     if mean not in DEGREES:
         raise InputError(f"mean must be one of {', '.join(DEGREES)}, not {mean!r}.")
-    environment = patsy.EvalEnvironment.capture(1).with_outer_namespace({"np": np})
-    design = Design(formula, data, group, time, DEGREES[mean], environment)
+    caller = patsy.EvalEnvironment.capture(1).with_outer_namespace({"np": np})
+    data = pd.DataFrame(data)
+    design = Design(formula, data, group, time, DEGREES[mean], caller.namespace)
     times, none = design.times, np.empty(0)
     placed = place_knots(times, knots) if mean == "spline" or patient_spline else none
     mean_knots = placed if mean == "spline" else none
@@ -106,7 +107,10 @@ def _estimable(design: Design, coordinates: np.ndarray) -> list[int]:
             return kept
         name = design.names[kept.pop(collinear.argmax())]
         if name in design.powers:
-            raise InputError(f"{design.time} varies too little to fit {name}. Try a simpler mean.")
+            raise InputError(
+                f"{design.time} varies too little, for its size, to fit {name}. Count it from a "
+                "nearer origin, or try a simpler mean."
+            )
         warnings.warn(f"{name} is collinear with earlier terms, and is left out.", stacklevel=3)
 
 
@@ -130,7 +134,9 @@ def _maximise(likelihood: Likelihood, covariance: Covariance, visits: int) -> Po
         # The first wins a tie, which keeps the plainer of two equal fits.
         return reduce(lambda a, b: b if b.deviance < a.deviance - TIE else a, [*found, *reached])
 
-    best = best_from(covariance.starts()[: None if visits < FEW_VISITS else 1])
+    # A slope and a long range can stand in for each other in a cohort of any size.
+    has_rivals = visits < FEW_VISITS or {"serial", "angle"} <= {*covariance.names}
+    best = best_from(covariance.starts()[: None if has_rivals else 1])
     if "serial" in covariance.names:
         # A range far below every gap has no effect, and its variance is noise by another name.
         plainer = likelihood(covariance.all_noise(best.parameters))

@@ -1,5 +1,6 @@
 """A fitted mixed model."""
 
+import warnings
 from dataclasses import dataclass
 
 import numpy as np
@@ -100,8 +101,10 @@ class Result:
         design = self._design
         grid = np.linspace(design.times.min(), design.times.max(), 101) if times is None else times
         grid = np.atleast_1d(np.asarray(grid, float))
+        if not (len(grid) and np.isfinite(grid).all()):
+            raise InputError("times must be one or more finite numbers.")
         covariates = [name for name in design.covariates if name != design.time]
-        rows = design.read(design.visits if at is None else at, covariates).dropna()
+        rows = design.read(design.visits if at is None else pd.DataFrame(at), covariates)
         if not len(rows):
             raise InputError("No row of at has all of the covariates.")
 
@@ -117,7 +120,11 @@ class Result:
 
         if derivative:  # by differences, which also follow time into the formula's own terms
             step = 1e-4 * self._covariance.spread
-            columns = (average(grid + step) - average(grid - step)) / (2 * step)
+            early, late = grid - step, grid + step
+            if design.time in design.covariates:  # Such terms may not exist beyond the data.
+                early = early.clip(np.minimum(grid, design.times.min()), None)
+                late = late.clip(None, np.maximum(grid, design.times.max()))
+            columns = (average(late) - average(early)) / (late - early)[:, None]
         else:
             columns = average(grid)
         estimate, errors = columns @ self._estimates, columns @ self._root
@@ -138,9 +145,9 @@ class Result:
         A patient who has visits in ``history``, earlier or later, is predicted from them; any
         other as one of the population. A row that lacks its time or a covariate gets NaN.
         """
-        design, parameters = self._design, self._best.parameters
+        design, parameters, data = self._design, self._best.parameters, pd.DataFrame(data)
         needed = [design.time, *design.covariates]
-        targets = design.read(data, needed).dropna()
+        targets = design.read(data, needed)
         times = targets[design.time].to_numpy()
         columns = self._columns(design.formula_columns(targets), times)
         alone = self._covariance.pairs(times[:, None], times[:, None])
@@ -148,9 +155,13 @@ class Result:
         mean = columns @ self._estimates
 
         if history is not None:
-            whose = design.read(data, [design.group])[design.group][targets.index]
+            history = pd.DataFrame(history)
+            whose = design.read(data, [design.group])[design.group].reindex(targets.index)
             patients, known = pd.factorize(whose, use_na_sentinel=False)
-            seen = design.read(history, [design.group, *design.outcomes, *needed]).dropna()
+            seen = design.read(history, [design.group, *design.outcomes, *needed])
+            if lost := len(design.read(history, design.outcomes)) - len(seen):
+                message = f"{lost} visits in history lack a needed value, and are left out."
+                warnings.warn(message, stacklevel=2)
             if len(seen) and _is_numbers(seen[design.group]) != _is_numbers(whose):
                 raise InputError(
                     f"{design.group} holds numbers in one table and text in the other."

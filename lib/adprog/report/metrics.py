@@ -40,11 +40,23 @@ class Estimate:
         above = np.hypot(self.high - self.value, other.value - other.low)
         return Estimate(value, value - below, value + above, self.n)
 
+    def __truediv__(self, other: "Estimate") -> "Estimate":
+        """Over an independent estimate, with Fieller's limits for symmetric intervals."""
+        top, bottom = (each.value**2 - ((each.high - each.low) / 2) ** 2 for each in (self, other))
+        if bottom <= 0:
+            return Estimate(self.value / other.value, -np.inf, np.inf, self.n)
+        product = self.value * other.value
+        root = np.sqrt(max(product**2 - top * bottom, 0))
+        limits = (product - root) / bottom, (product + root) / bottom
+        return Estimate(self.value / other.value, *limits, self.n)
+
     def __str__(self) -> str:
         if np.isnan(self.value):
             return "–"
         size = max(-self.low, self.high)
         decimals = 3 if size < 0.1 else 2 if size <= 200 else 0
+        if 1e-9 < size < 0.005:
+            decimals = 2 - int(np.log10(size))
         if self.low == self.high:
             return f"{self.value:z.{decimals}f}"
         return "{0:z.{3}f} [{1:z.{3}f}, {2:z.{3}f}]".format(

@@ -26,9 +26,14 @@ class MixedWorkbook(Workbook):
         self._paper = self.published("gelir_values").set_index("id")
 
     def claim_on(
-        self, number: int, evidence: Evidence, *outcomes: str, needs: Sequence[str] = ()
+        self,
+        number: int,
+        evidence: Evidence,
+        *outcomes: str,
+        needs: Sequence[str] = (),
+        note: str = "",
     ) -> Block:
-        return self.claim(number, evidence, outcomes, needs, self.about["stand_in"])
+        return self.claim(number, evidence, outcomes, needs, self.about["stand_in"], note)
 
     def rows(self, name: str, protocol: str, outcome: str, **wanted: str) -> pd.DataFrame:
         """Of a stored table: fits, coefficients or curves."""

@@ -88,6 +88,7 @@ class Workbook:
         outcomes: Sequence[str] = (),
         needs: Sequence[str] = (),
         stand_in: str | None = None,
+        note: str = "",
     ) -> Block:
         """Judges a listed claim under both protocols. The verdict is the corrected one's.
 
@@ -115,8 +116,9 @@ class Workbook:
             saved[f"evidence{suffix}"] = "; ".join(f"{k}: {v}" for k, v in estimates.items())
             table[protocol, "estimate"], table[protocol, "test"] = pd.Series(estimates), tests
         saved["note"] = self.lacking([*outcomes, *needs])
-        if tested and self.lacking(outcomes):
+        if saved["evidence"] and self.lacking(outcomes):
             saved["note"] += f" Tested on {' and '.join(NAMES[name] for name in tested)}."
+        saved["note"] = f"{saved['note']} {note}".strip()
         pd.DataFrame([saved]).to_csv(self._path(f"verdicts/{name}.csv"), index=False)
         text = (
             f"Under the published protocol: {saved['verdict_published']}. {saved['note']} "

@@ -11,6 +11,7 @@ import pandas as pd
 from adprog.errors import ConvergenceError, InputError
 from adprog.mixed import Result
 from adprog.mixed.gelir.models import MODELS, Analysis
+from adprog.mixed.gelir.sample import LEVELS
 
 log = logging.getLogger(__name__)
 
@@ -76,6 +77,8 @@ def cross_validate(analysis: Analysis, folds: int, seed: int) -> pd.DataFrame:
     for fold, held_out in enumerate(np.array_split(people, folds)):
         tested = rows[rows["person"].isin(held_out)]
         training = replace(analysis, rows=rows.drop(tested.index))
+        for name in LEVELS.keys() & {*analysis.terms}:
+            tested = tested[tested[name].isin(training.rows[name])]
         # Each visit becomes a patient of its own, whose history ends before it.
         targets = tested.assign(person=tested.index)
         until = tested[["person", "years"]].reset_index(names="target")

@@ -40,7 +40,7 @@ def prepare(visits: pd.DataFrame) -> pd.DataFrame:
     def at_entry(name: str) -> pd.Series:
         return rows["person"].map(first[name])
 
-    rows["years"] = rows["years"] - at_entry("years")
+    rows["years"], rows["age"] = rows["years"] - at_entry("years"), rows.get("age", np.nan)
     rows["entry_age"] = (rows["age"] - rows["years"]).groupby(rows["person"]).transform("first")
     rows["age"] = rows["age"].fillna(rows["entry_age"] + rows["years"])
     rows["younger"] = 1.0 * (rows["entry_age"] < WINDOW[0])
@@ -58,7 +58,7 @@ def prepare(visits: pd.DataFrame) -> pd.DataFrame:
         rows["education_band"] = np.take(LEVELS["education_band"], band)
         rows["education_band"] = rows["education_band"].where(rows["education"].notna())
     for name in rows.columns.intersection([*LEVELS]):
-        rows[name] = pd.Categorical(rows[name], LEVELS[name])
+        rows[name] = pd.Categorical(rows[name], LEVELS[name], ordered=True)
     return rows
 
 
@@ -94,13 +94,15 @@ def complete_cases(
     A covariate is left out if it would cost half of the visits that are left, or hardly varies.
     So are the people in a level of fewer than five, whom its coefficient would describe.
     """
-    rows = rows.dropna(subset=[outcome, "age"])
+    kept = rows.dropna(subset=[outcome, "age"])
     usable: list[str] = []
     for name in wanted:
-        if name not in rows or name.removeprefix("entry_") == outcome:
+        if name not in kept or name.removeprefix("entry_") == outcome:
             continue
-        people = rows.groupby(name)["person"].transform("nunique")
-        known = rows[people >= FEWEST if name in LEVELS else rows[name].notna()]
-        if 2 * len(known) > len(rows) and known[name].nunique() > 1:
-            rows, usable = known, [*usable, name]
-    return rows, usable
+        people = kept.groupby(name)["person"].transform("nunique")
+        known = kept[people >= FEWEST if name in LEVELS else kept[name].notna()]
+        unusual = known.loc[~known[name].isin(known[name].mode()[:1]), "person"].nunique()
+        if 2 * len(known) > len(kept) and unusual >= FEWEST:
+            kept, usable = known, [*usable, name]
+    # Rows that a later covariate cost can have thinned an earlier one's levels.
+    return (kept, usable) if len(kept) == len(rows) else complete_cases(kept, outcome, usable)
