@@ -23,7 +23,7 @@ test test-full: $(READY)
 
 bench: $(READY)
 	OMP_NUM_THREADS=1 PYTHONPATH=tests $(BIN)/python -m benchmarks results/benchmarks.csv
-	OMP_NUM_THREADS=1 PYTHONPATH=tests $(BIN)/python -m benchmarks.mixed_growth
+	OMP_NUM_THREADS=1 PYTHONPATH=tests $(BIN)/python -m benchmarks.growth
 
 references: $(READY)
 	PYTHONPATH=replication/scripts $(BIN)/python tests/regression/refresh.py $(if $(RETRAIN),--retrain)

@@ -6,13 +6,13 @@ from pathlib import Path
 import pandas as pd
 import torch
 
-from benchmarks import gnova, mixed
+from benchmarks import gnova, grud_retain, mixed
 
 torch.set_num_threads(1)
 torch.set_flush_denormal(True)
 torch.manual_seed(0)
 
-rows = [*mixed.rows(), *gnova.rows()]
+rows = [*mixed.rows(), *gnova.rows(), *grud_retain.rows()]
 table = pd.DataFrame(rows, columns=["name", "peer", "seconds", "peer_seconds"])
 table["ratio"] = table["peer_seconds"] / table["seconds"]
 out = Path(sys.argv[1])

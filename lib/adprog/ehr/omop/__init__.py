@@ -1,0 +1,1 @@
+"""From an OMOP database to a matched cohort and its sparse records, in DuckDB."""

@@ -1,0 +1,166 @@
+"""Opens any OMOP export as one set of typed views, which `views.yaml` lists."""
+
+import csv
+import glob
+import gzip
+import re
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from importlib.resources import files
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import duckdb
+import yaml
+
+from adprog.ehr.omop.files import TABLES, require_tables, source_files, table_files
+from adprog.errors import InputError
+
+VIEWS = yaml.safe_load((files(__package__) / "views.yaml").read_text(encoding="utf-8"))
+MEMORY = "2GB"  # Beyond it DuckDB works on disk.
+WANTED = {
+    "id": "a whole number",
+    "number": "a number",
+    "date": "a date with its year first",
+    "time": "a time with its year first",
+}
+
+
+@dataclass
+class Database:
+    """A view for each of `TABLES`. That of a table which the export lacks is empty."""
+
+    connection: duckdb.DuckDBPyConnection
+    source: Path
+    notes: list[str] = field(default_factory=list)
+
+    def __call__(self, sql: str, **parameters: object) -> duckdb.DuckDBPyConnection:
+        return self.connection.execute(sql, parameters)
+
+    def has(self, query: str) -> bool:
+        return bool(self(f"FROM ({query}) LIMIT 1").fetchall())
+
+
+@contextmanager
+def open_omop(path: str | Path, threads: int | None = None) -> Iterator[Database]:
+    """From a folder or zip of CSV or Parquet tables, or a DuckDB file. Nothing there is changed."""
+    path = Path(path)
+    source_files(path)
+    settings = {"memory_limit": MEMORY, "autoinstall_known_extensions": False}
+    with TemporaryDirectory() as scratch, duckdb.connect(config=settings) as connection:  # type: ignore[arg-type]
+        db = Database(connection, path)
+        db(f"SET temp_directory = {_text(scratch)}; SET TimeZone = 'UTC'")
+        db("SET preserve_insertion_order = false; SET enable_progress_bar = false")
+        if threads:
+            db(f"SET threads = {threads:d}")
+        db((files(__package__) / "types.sql").read_text(encoding="utf-8"))
+        try:
+            sources = _sources(db, Path(scratch))
+            for table in TABLES:
+                db(f"CREATE VIEW {table} AS {_typed(db, table, sources.get(table))}")
+            yield db
+        except (duckdb.InvalidInputException, duckdb.IOException) as error:
+            raise InputError(f"{path}: {_without_cells(str(error))}") from None
+        except (zipfile.BadZipFile, gzip.BadGzipFile, UnicodeError, EOFError) as error:
+            raise InputError(f"{path}: a file is damaged or not UTF-8 ({error}).") from None
+
+
+def _sources(db: Database, scratch: Path) -> dict[str, str | None]:
+    """For each table that is there, SQL that reads it as it is stored."""
+    folder = db.source
+    if folder.is_file() and folder.suffix.lower() == ".zip":
+        with zipfile.ZipFile(folder) as archive:
+            archive.extractall(folder := scratch / "tables")
+    if folder.is_dir():
+        return {table: _read(each) for table, each in table_files(folder, db.source).items()}
+
+    db(f"ATTACH {_text(db.source)} AS export (READ_ONLY, TYPE duckdb)")
+    stored = "SELECT table_schema, table_name FROM information_schema.tables"
+    found: dict[str, str | None] = {}
+    for schema, name in db(f"{stored} WHERE table_catalog = 'export'").fetchall():
+        if name.lower() in found:
+            raise InputError(f"{db.source}: more than one schema has a table {name.upper()}.")
+        if name.lower() in TABLES:
+            found[name.lower()] = f"export.{_name(schema)}.{_name(name)}"
+    require_tables([*found], db.source)
+    return found
+
+
+def _read(shards: list[Path]) -> str | None:
+    def literal(file: Path) -> str:
+        return _text(glob.escape(str(file)))
+
+    if shards[0].suffix.lower() == ".parquet":
+        return f"read_parquet([{', '.join(map(literal, shards))}], union_by_name = true)"
+    alike: dict[str, list[str]] = {}
+    for shard in shards:
+        if options := _csv_options(shard):
+            alike.setdefault(options, []).append(literal(shard))
+    reads = []
+    for options, names in alike.items():
+        read = f"read_csv([{', '.join(names)}], {options})"
+        cells = "replace(COLUMNS(*), ',', '.')" if "delim = ';'" in options else "*"
+        reads.append(f"SELECT {cells} FROM {read}")
+    return f"({' UNION ALL BY NAME '.join(reads)})" if reads else None
+
+
+def _csv_options(file: Path) -> str | None:
+    """The dialect, from the header alone. None for an empty file."""
+    zipped = file.suffix.lower() == ".gz"
+    with (gzip.open if zipped else open)(file, "rb") as data:
+        header = data.readline(100_000).decode("utf-8-sig").strip("\r\n")
+    if not header:
+        return None
+    delimiter = max(",;\t|", key=header.count)
+    # Athena's tab-separated vocabulary has quotes that quote nothing.
+    quote = "" if delimiter == "\t" and '"' not in header else '"'
+    names = next(csv.reader([header], delimiter=delimiter))
+    columns = (f"{_text(name.strip().lower() or i)}: 'VARCHAR'" for i, name in enumerate(names))
+    return (
+        f"auto_detect = false, header = true, delim = '{delimiter}', quote = '{quote}', "
+        f"escape = '{quote}', compression = '{'gzip' if zipped else 'none'}', "
+        f"columns = {{{', '.join(columns)}}}"
+    )
+
+
+def _typed(db: Database, table: str, source: str | None) -> str:
+    stored = {row[0].lower() for row in db(f"DESCRIBE FROM {source}").fetchall()} if source else ()
+    columns = []
+    for alias, (name, kind) in VIEWS[table].items():
+        if source and name not in stored and kind.endswith("!"):
+            raise InputError(f"{db.source}: {table.upper()} has no column {name}.")
+        cell = f"{name}::VARCHAR" if name in stored else "NULL::VARCHAR"
+        columns.append(
+            f"{_converted(cell, kind.rstrip('!'), f'{table.upper()}.{name}')} AS {alias}"
+        )
+    return f"SELECT {', '.join(columns)} {f'FROM {source}' if source else 'WHERE false'}"
+
+
+def _converted(cell: str, kind: str, where: str) -> str:
+    if kind == "text":
+        return f"coalesce(trim({cell}), '')"
+    if kind == "concept":
+        return f"coalesce({_converted(cell, 'id', where)}, 0)"
+    fault = f"error('{where} has a value that is not {WANTED[kind]}.')"
+    return f"coalesce(as_{kind}(trim({cell})), CASE WHEN NOT is_missing({cell}) THEN {fault} END)"
+
+
+def _without_cells(message: str) -> str:
+    """DuckDB quotes a faulty line, which would put a patient's record into a log."""
+    first = message.splitlines()[0].partition("Error: ")[2]
+    if "CSV" not in first:
+        return first
+    file = re.findall(r"^\s*file = (.*)$", message, re.MULTILINE)
+    where = "".join(f"{Path(name).name}, " for name in file[-1:])
+    line = "".join(re.findall(r"Line: (\d+)", first))
+    return f"{where}line {line} does not fit the header, or is not UTF-8."
+
+
+def _text(value: object) -> str:
+    return "'" + str(value).replace("'", "''") + "'"
+
+
+def _name(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
