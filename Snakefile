@@ -8,6 +8,7 @@ include: "replication/rules/common.smk"
 include: "replication/rules/cohort.smk"
 include: "replication/rules/gnova.smk"
 include: "replication/rules/gelir.smk"
+include: "replication/rules/grud_retain.smk"
 include: "replication/rules/report.smk"
 
 
@@ -26,3 +27,8 @@ rule gnova:
 rule gelir:
     input:
         f"{RUN}/report/.gelir",
+
+
+rule grud_retain:
+    input:
+        f"{RUN}/report/.grud_retain",

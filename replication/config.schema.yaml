@@ -7,6 +7,9 @@ properties:
   seed: {type: integer, minimum: 0}
   cohort: {type: [string, integer], minLength: 1}
   columns: {type: string, minLength: 1}
+  omop: {type: [string, integer], minLength: 1}
+  controls_per_case: {type: integer, minimum: 1}
+  birth_window: {type: integer, minimum: 0}
   spacing: {type: number, exclusiveMinimum: 0}
   device: {type: string, pattern: "^(cpu|mps|cuda(:[0-9]+)?)$"}
   scales:
@@ -14,5 +17,10 @@ properties:
     propertyNames: {$ref: "#/properties/scale"}
     additionalProperties:
       type: object
-      propertyNames: {enum: [patients, epochs, patience, repeats, trials, trial_epochs, mixed_folds, controls]}
+      propertyNames:
+        enum: [patients, epochs, patience, repeats, trials, trial_epochs, mixed_folds, controls,
+               ehr_patients, ehr_epochs, imputer_rounds, draws, fewest_cases]
+      properties:
+        imputer_rounds: {type: integer, minimum: 0}
+        fewest_cases: {type: integer, minimum: 5}
       additionalProperties: {type: integer, minimum: 1}

@@ -13,7 +13,12 @@ def grid():
 
 
 @pytest.fixture(scope="session")
-def paquid():
+def outside():
     if "ADPROG_OUTSIDE_DATA" not in os.environ:
-        pytest.skip("ADPROG_OUTSIDE_DATA does not name a folder with paquid.csv")
-    return Path(os.environ["ADPROG_OUTSIDE_DATA"]) / "paquid.csv"
+        pytest.skip("ADPROG_OUTSIDE_DATA does not name a folder with paquid.csv and omop/")
+    return Path(os.environ["ADPROG_OUTSIDE_DATA"])
+
+
+@pytest.fixture(scope="session")
+def paquid(outside):
+    return outside / "paquid.csv"

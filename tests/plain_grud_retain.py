@@ -57,5 +57,7 @@ def plain_copy(network):
 
 def padded(batch):
     """The plain model's arguments, up to the batch's longest follow-up."""
-    tables = (batch.by_person(each, 0)[:, : len(batch.sizes)] for each in (batch.values, batch.mask))
+    tables = (
+        batch.by_person(each, 0)[:, : len(batch.sizes)] for each in (batch.values, batch.mask)
+    )
     return [torch.from_numpy(each).float() for each in (*tables, batch.usual)]

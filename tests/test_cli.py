@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from numpy.testing import assert_allclose
 from pandas.testing import assert_frame_equal
@@ -7,6 +9,7 @@ from adprog.cli import app
 from adprog.cohort import read_visits
 from adprog.cohort.generator import simulate
 from adprog.cohort.schema import COLUMNS
+from tiny_omop import Tiny
 
 
 def run(*arguments):
@@ -84,3 +87,26 @@ def test_simulate_leaves_other_files_alone(adni, name):
     before = contents(adni)
     assert f"{name}: not written by this command" in simulate_into(adni, seed=4).stderr
     assert contents(adni) == before
+
+
+def test_simulated_records_give_a_matched_cohort(tmp_path):
+    assert run("simulate", "ehr", "--out", tmp_path, "--patients", 240).exit_code == 0
+    result = run("ehr-cohort", tmp_path, "--controls-per-case", 3)
+    header, *rows = result.stdout.splitlines()
+    assert header == "person_id,matched_set,is_case,index_date"
+    assert len(rows) == 20 * 4
+    assert re.fullmatch(r"\d+,1,1,20\d\d-\d\d-\d\d", rows[0])
+    assert re.search(r"Matched to a case +60", result.stderr)
+    assert run("ehr-cohort", tmp_path, "--out", tmp_path / "person.csv").exit_code == 1
+
+
+def test_a_simulation_does_not_replace_real_records(tmp_path):
+    (tmp_path / "PERSON.csv.gz").write_text("mine")
+    assert "not written by this command" in run("simulate", "ehr", "--out", tmp_path).stderr
+    assert contents(tmp_path) == {"PERSON.csv.gz": b"mine"}
+
+
+def test_a_database_without_cases_says_so(tmp_path):
+    result = run("ehr-cohort", Tiny(tmp_path).write())
+    assert (result.exit_code, result.stdout) == (1, "")
+    assert "too few cases" in result.stderr

@@ -19,17 +19,16 @@ rule simulate_cohort:
 
 checkpoint read_visits:
     input:
-        USER_FILES or rules.simulate_cohort.output,
+        rules.simulate_cohort.output if SYNTHETIC else USER_FILES,
         library(*(f"cohort/{m}.py" for m in "adni files mapping read schema tables tidy".split())),
     output:
         visits=f"{RUN}/data/visits.parquet",
         notes=f"{RUN}/data/notes.txt",
         columns=f"{RUN}/data/columns.txt",
     params:
-        cohort=str(config.get("cohort", rules.simulate_cohort.output[0])),
+        cohort=rules.simulate_cohort.output[0] if SYNTHETIC else config.get("cohort"),
         columns=COLUMNS,
-        # A newer download can carry an older date, which Snakemake would take for no change.
-        versions=[(file.stat().st_size, file.stat().st_mtime) for file in USER_FILES],
+        versions=versions(USER_FILES),
     log:
         f"{RUN}/logs/read_visits.log",
     script:

@@ -9,12 +9,13 @@ import jsonschema
 import yaml
 
 from adprog.cohort import source_files
+from adprog.ehr.omop.files import source_files as omop_files
 from adprog.errors import InputError
 
 ROOT = Path(workflow.basedir)
 REPLICATION = ROOT / "replication"
 STORED = {}  # what each paper's notebooks read; filled in by its rules
-SYNTHETIC = "cohort" not in config
+SYNTHETIC = not {"cohort", "omop"} & config.keys()
 COLUMNS = config.get("columns")
 
 
@@ -24,17 +25,18 @@ def read_yaml(name):
 
 def user_files():
     """The cohort's files and its mapping."""
-    if COLUMNS and SYNTHETIC:
+    if COLUMNS and "cohort" not in config:
         raise InputError("The setting columns maps a cohort's table, so set cohort too.")
     if COLUMNS and not Path(COLUMNS).is_file():
         raise InputError(f"{COLUMNS}: no such file (the setting columns).")
-    files = [] if SYNTHETIC else source_files(str(config["cohort"]))
+    files = source_files(str(config["cohort"])) if "cohort" in config else []
     return files + [Path(COLUMNS)] if COLUMNS else files
 
 
 try:
     jsonschema.validate(config, read_yaml("config.schema.yaml"))
     USER_FILES = user_files()
+    OMOP_FILES = omop_files(str(config["omop"])) if "omop" in config else []
 except jsonschema.ValidationError as error:
     raise WorkflowError(f"Setting {'.'.join(error.path) or 'not known'}: {error.message}")
 except InputError as error:
@@ -46,10 +48,10 @@ RUN = f"results/{config.get('run', 'synthetic' if SYNTHETIC else 'real')}"
 IS_REFERENCE_RUN = SYNTHETIC and config == read_yaml("config.yaml")
 
 
-
 wildcard_constraints:
     outcome="[a-z0-9]+",
     protocol="published|corrected",
+    cohort="published|corrected|null",
     stack="[a-z]+",
     fold=r"\d",
 
@@ -57,6 +59,11 @@ wildcard_constraints:
 def library(*patterns):
     """Library files, as inputs: Snakemake does not see edits to imported code."""
     return sorted(file for each in patterns for file in (ROOT / "lib/adprog").glob(each))
+
+
+def versions(files):
+    """A newer download can carry an older date, which Snakemake would take for no change."""
+    return [(file.stat().st_size, file.stat().st_mtime) for file in files]
 
 
 def for_each_outcome(checkpoint, *patterns, **values):

@@ -17,14 +17,17 @@ def verdicts(**wanted):
 
 
 def reported(wildcards):
-    """The paper that was asked for, or else all that the cohort has the columns for."""
+    """The paper that was asked for, or else all that the data can support."""
     if "paper" in wildcards.keys():
         return [wildcards.paper]
     if SYNTHETIC:
         return [*PAPERS]
-    columns = {*Path(checkpoints.read_visits.get().output.columns).read_text().split()}
-    supported = [p for p in PAPERS if all(columns & {*one_of} for one_of in PAPERS[p]["needs"])]
-    return supported or [*PAPERS]  # Their own checks then say what is missing.
+    given = [paper for paper in PAPERS if PAPERS[paper]["data"] in config]
+    columns = set()
+    if "cohort" in config:
+        columns = {*Path(checkpoints.read_visits.get().output.columns).read_text().split()}
+    supported = [p for p in given if all(columns & {*one_of} for one_of in PAPERS[p]["needs"])]
+    return supported or given  # Their own checks then say what is missing.
 
 
 def report_inputs(wildcards):
@@ -75,6 +78,7 @@ rule report:
     params:
         replication=os.path.relpath(REPLICATION),
         settings={key: config[key] for key in ("scale", "seed", "spacing")},
+        given=[key for key in ("cohort", "omop") if key in config],
     log:
         f"{RUN}/logs/report.log",
     script:

@@ -21,6 +21,9 @@ def write_about(path: Path, flow: pd.DataFrame, about: dict[str, object]) -> Non
     """What `adprog.report.workbook.Workbook` knows of a paper's data."""
     shared = {
         "synthetic": bool(snakemake.input.simulated),
+        "source": "Synthetic ADNI-like data"
+        if snakemake.input.simulated
+        else "User-supplied cohort",
         "notes": Path(snakemake.input.notes).read_text(encoding="utf-8").splitlines(),
         "flow": flow.to_dict("records"),
     }

@@ -6,7 +6,8 @@ from adprog.cohort.splits import FOLDS
 from adprog.forecast.fits import fit
 from adprog.forecast.trainer import Schedule
 from adprog.forecast.variants import CORRECTED, Hyperparameters, stacks
-from gnova_job import load_experiment, ready_device
+from device import ready_device
+from gnova_job import load_experiment
 from job import job, snakemake
 
 with job() as out:

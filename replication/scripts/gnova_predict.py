@@ -3,7 +3,8 @@ import pandas as pd
 from adprog.forecast.fits import Fit
 from adprog.forecast.predict import predictors
 from adprog.forecast.store import write_rows
-from gnova_job import load_experiment, ready_device
+from device import ready_device
+from gnova_job import load_experiment
 from job import job, snakemake
 
 with job() as out:

@@ -4,7 +4,8 @@ from pathlib import Path
 from adprog.forecast.search import Search
 from adprog.forecast.trainer import Schedule
 from adprog.forecast.variants import Hyperparameters
-from gnova_job import load_experiment, ready_device
+from device import ready_device
+from gnova_job import load_experiment
 from job import job, snakemake
 
 with job() as out:

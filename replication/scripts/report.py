@@ -43,7 +43,7 @@ def front_page(claims: pd.DataFrame) -> str:
         pages = [page for page in notebooks if page.startswith(f"{paper}/")]
         exhibits = listed[listed["paper"] == paper].to_dict("records")
         papers[paper] |= {
-            "data": data_label(about),
+            "label": data_label(about),
             "pages": {Path(page).stem.partition("_")[2]: page for page in pages},
             "claims": claims[claims["paper"] == paper].to_dict("records"),
             "exhibits": [row | {"not_built": not_built(row)} for row in exhibits],
@@ -52,6 +52,7 @@ def front_page(claims: pd.DataFrame) -> str:
         papers=papers,
         synthetic=about["synthetic"],
         settings=snakemake.params.settings,
+        given=snakemake.params.given,
         only=snakemake.wildcards.get("paper"),
     )
 

@@ -14,7 +14,7 @@ from adprog.ehr.omop.cohort import Design
 from adprog.ehr.omop.pipeline import prepare
 from adprog.ehr.records import Records
 from adprog.ehr.risk.networks import GruDRetain
-from adprog.ehr.risk.training import BATCH_SIZE, LEARNING_RATE, optimiser_for, train_epoch
+from adprog.ehr.risk.training import BATCH_SIZE, optimiser_for, train_epoch
 from adprog.ehr.simulator import write_omop
 from benchmarks.timing import side_by_side
 from plain_grud_retain import padded, plain_copy
@@ -38,7 +38,7 @@ def rows():
 
 
 def step_by_step(model, records, people):
-    optimiser = torch.optim.Adam(model.parameters(), LEARNING_RATE)
+    optimiser = torch.optim.Adam(model.parameters(), GruDRetain.learning_rate)
     batches = [(batch, padded(batch)) for batch in records.batches(people, BATCH_SIZE)]
 
     def run():

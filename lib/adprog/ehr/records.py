@@ -27,6 +27,7 @@ class Batch:
     values: np.ndarray  # (rows, features), zero where nothing is recorded
     mask: np.ndarray  # (rows, features): whether something is recorded
     usual: np.ndarray  # (features,): what stands in for a value never seen
+    demographics: int  # The first features, which are known at every step.
 
     @cached_property
     def step(self) -> np.ndarray:
@@ -89,10 +90,11 @@ class Records:
             entries[name].to_numpy() for name in ("person", "step", "feature", "value")
         )
         self._starts = np.searchsorted(person, np.arange(len(people) + 1))
-        # An unrecorded code counts as absent, and the mean of a standardised lab is zero.
+        # An unrecorded code counts as absent. Labs are centred, and demographics never missing.
         known = people["fold"].to_numpy() < FOLDS
         totals = np.bincount(self._feature, self._value * known[person], len(features))
-        self.usual = np.float32(totals / self.steps[known].sum() * ~self.of("Labs"))
+        self.usual = np.float32(totals / self.steps[known].sum() * ~self.of("Labs", "Demographics"))
+        self._demographics = int(self.of("Demographics").sum())
 
     @classmethod
     def load(cls, folder: str | Path) -> Self:
@@ -111,6 +113,16 @@ class Records:
     def held_out(self) -> np.ndarray:
         return np.flatnonzero(self.people["fold"] == FOLDS)
 
+    def presence(self) -> pd.DataFrame:
+        """By step and arm: the people who are followed, and those with each feature."""
+        keys, person = ["is_case", "step", "feature"], self.entries["person"]
+        counts = self.entries.assign(is_case=self.is_case[person]).groupby(keys).size()
+        rows = counts.reset_index(name="people")
+        followed = [
+            (self.steps[self.is_case == arm, None] > np.arange(STEPS)).sum(0) for arm in (0, 1)
+        ]
+        return rows.assign(followed=np.array(followed)[rows["is_case"].astype(int), rows["step"]])
+
     def batch(self, people: np.ndarray) -> Batch:
         people = people[np.argsort(-self.steps[people], kind="stable")]
         sizes = (self.steps[people] > np.arange(self.steps[people[0]])[:, None]).sum(1)
@@ -120,7 +132,7 @@ class Records:
         values = np.zeros((sizes.sum(), len(self.features)), np.float32)
         mask, cells = np.zeros(values.shape, bool), (rows, self._feature[entries])
         values[cells], mask[cells] = self._value[entries], True
-        return Batch(people, sizes.tolist(), values, mask, self.usual)
+        return Batch(people, sizes.tolist(), values, mask, self.usual, self._demographics)
 
     def batches(self, people: np.ndarray, size: int = PEOPLE_AT_ONCE) -> Iterator[Batch]:
         return (self.batch(people[start : start + size]) for start in range(0, len(people), size))

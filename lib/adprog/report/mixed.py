@@ -23,7 +23,6 @@ class MixedWorkbook(Workbook):
         super().__init__("gelir", data, out, replication)
         self.cognition: str = self.about["stand_in"] or "adas13"
         self._tables = {name: self.stored(name) for name in ("fits", "coefficients", "curves")}
-        self._paper = self.published("gelir_values").set_index("id")
 
     def claim_on(
         self,
@@ -58,15 +57,6 @@ class MixedWorkbook(Workbook):
         rows = self.rows("curves", protocol, outcome, quantity=quantity)
         rows = rows[rows["model"].isin(models)]
         return rows.pivot(index="time", columns="model", values="estimate").reindex(columns=models)
-
-    def printed(self, name: str) -> str:
-        """What the paper's prose gives for a quantity: a value, an interval or a range."""
-        if f"gelir_{name}" not in self._paper.index:
-            return ""
-        value, low, high = self._paper.loc[f"gelir_{name}", ["value", "low", "high"]]
-        if np.isnan(value):
-            return f"over {low:g}" if np.isnan(high) else f"{low:g} to {high:g}"
-        return f"{value:.10g}" + f" [{low:g}, {high:g}]" * pd.notna(low)
 
     def plot_models(self, quantity: str) -> Figure:
         """The nine curves of each outcome (columns) under each protocol (rows)."""

@@ -12,5 +12,4 @@ def exhibit_file(paper: str, exhibit: str) -> str:
 
 
 def data_label(about: Mapping[str, Any]) -> str:
-    source = "Synthetic ADNI-like data" if about["synthetic"] else "User-supplied cohort"
-    return f"{source}, {about['flow'][-1]['people']:,} people"
+    return f"{about['source']}, {about['flow'][-1]['people']:,} people"

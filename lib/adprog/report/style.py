@@ -23,6 +23,15 @@ MEAN_COLOURS = {  # of the mixed models
     "spline": "#882255",
     "random spline": "#44AA99",
 }
+RISK_MODELS = {  # each with its name and colour
+    "grud_retain": ("GRU-D-RETAIN", "#882255"),
+    "grud": ("GRU-D", "#56B4E9"),
+    "lstm": ("LSTM", "#E69F00"),
+    "logit_static": ("Static logistic", "#999933"),
+    "logit_dynamic": ("Dynamic logistic", "#117733"),
+    "counts": ("Record counts", "#888888"),
+    "trees": ("Boosted trees", "#000000"),
+}
 LABELS = {
     "paper": "The paper, on ADNI",
     "published": "Ours, published protocol",

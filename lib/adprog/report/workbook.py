@@ -3,6 +3,7 @@
 import json
 import textwrap
 from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
@@ -34,7 +35,7 @@ class Workbook:
         use_style()
 
     def banner(self) -> Block:
-        caveats = ["It tests the method, and cannot confirm a finding about ADNI."] * self.synthetic
+        caveats = ["It tests the method, and cannot confirm the paper's findings."] * self.synthetic
         caveats += [self.lacking(self.paper_outcomes), *self.about["caveats"]]
         return Block(f"{data_label(self.about)}.", " ".join(filter(None, caveats)), style="banner")
 
@@ -44,6 +45,19 @@ class Workbook:
     def published(self, name: str) -> pd.DataFrame:
         path = self.replication / "published" / f"{name}.csv"
         return pd.read_csv(path, dtype={"input_visits": str})
+
+    def printed(self, name: str) -> str:
+        """What the paper's prose gives for a quantity: a value, an interval or a range."""
+        if (key := f"{self.paper}_{name}") not in self._values.index:
+            return ""
+        value, low, high = self._values.loc[key, ["value", "low", "high"]]
+        if pd.isna(value):
+            return f"over {low:g}" if pd.isna(high) else f"{low:g} to {high:g}"
+        return f"{value:.10g}" + f" [{low:g}, {high:g}]" * pd.notna(low)
+
+    @cached_property
+    def _values(self) -> pd.DataFrame:
+        return self.published(f"{self.paper}_values").set_index("id")
 
     def lacking(self, needs: Sequence[str]) -> str:
         """A sentence that names those of ``needs`` which the cohort cannot supply, if any."""
@@ -81,6 +95,11 @@ class Workbook:
             caption = f"It shows individuals, so it is kept out of the report, in private/{file}."
         return self._save(figure, f"{name}. {caption} {source}.", file)
 
+    def absent_figure(self, name: str, needs: Sequence[str]) -> Picture:
+        return self.figure(
+            name, f"Not built. {self.lacking(needs)}", plt.figure(figsize=(WIDTH, 0.1))
+        )
+
     def claim(
         self,
         number: int,
@@ -104,7 +123,7 @@ class Workbook:
         table, saved = {}, {"id": name, "criterion": f"{claim['measure']}: {criterion}."}
         for protocol, suffix in zip(PROTOCOLS, ("_published", ""), strict=True):
             estimates = {
-                f"{NAMES[outcome]}, {part}": estimate
+                f"{NAMES[outcome]}, {part}" if outcome in NAMES else part: estimate
                 for outcome in tested
                 for part, estimate in evidence(protocol, outcome).items()
             }

@@ -25,6 +25,11 @@ def source_files(path: str | Path) -> list[Path]:
     return [path]
 
 
+def is_table(file: Path) -> bool:
+    match = DATA_FILE.fullmatch(file.name.lower())
+    return bool(match and match[1] in TABLES)
+
+
 def table_files(folder: Path, source: Path) -> dict[str, list[Path]]:
     """Each table is one file, numbered files, or a folder of shards, at any depth."""
     found: dict[str, dict[Path, list[Path]]] = {}

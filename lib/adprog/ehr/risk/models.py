@@ -29,7 +29,6 @@ NETWORKS: dict[str, Callable[[int, bool], Network]] = {
 class Settings:
     corrected: bool = False
     epochs: int = 20
-    patience: int = 2
     imputer_rounds: int = 0
     seed: int = 0
     device: str = "cpu"
@@ -46,7 +45,7 @@ def visible_to(name: str, records: Records) -> Records:
 def fit_network(name: str, records: Records, fold: int, settings: Settings) -> Network:
     torch.manual_seed(settings.seed * FOLDS + fold)
     network = NETWORKS[name](len(records.features), settings.corrected).to(settings.device)
-    train(network, records, fold, settings.epochs, settings.patience, settings.seed)
+    train(network, records, fold, settings.epochs, settings.seed)
     return network
 
 

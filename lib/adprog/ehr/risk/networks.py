@@ -5,6 +5,7 @@ from typing import NamedTuple, Self
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import linear
 
 from adprog.ehr.records import Batch
 from adprog.ehr.risk.recurrence import Recurrence
@@ -24,12 +25,13 @@ class Inputs(NamedTuple):
     place: Tensor
     step: Tensor
     sizes: list[int]
+    demographics: int
 
     @classmethod
     def of(cls, batch: Batch, device: torch.device | str = "cpu") -> Self:
         arrays = batch.carried, np.float32(batch.mask), batch.gaps, batch.usual
         tensors = (torch.from_numpy(each).to(device) for each in (*arrays, batch.place, batch.step))
-        return cls(*tensors, batch.sizes)  # type: ignore[call-arg, arg-type]
+        return cls(*tensors, batch.sizes, batch.demographics)  # type: ignore[call-arg, arg-type]
 
     def padded(self, rows: Tensor) -> Tensor:
         """(people, steps, ...), zero after a person's follow-up."""
@@ -38,7 +40,13 @@ class Inputs(NamedTuple):
 
 
 class Network(nn.Module):
-    """Maps `Inputs` to a logit for each row."""
+    """Maps `Inputs` to a logit for each row.
+
+    Each kind has the best of the same nine settings, by validation loss on synthetic records.
+    """
+
+    learning_rate: float
+    weight_decay: float
 
     def inputs(self, batch: Batch) -> Inputs:
         return Inputs.of(batch, next(self.parameters()).device)
@@ -72,14 +80,31 @@ class Encoder(nn.Module):
         self.from_state = nn.Linear(HIDDEN, 3 * HIDDEN)
 
     def forward(self, x: Inputs) -> tuple[Tensor, Tensor]:
-        kept = (self.input_decay(x.gaps).relu_() * (x.mask - 1)).exp_()
-        imputed = torch.addcmul(x.usual, kept, x.carried - x.usual)
-        gates = self.from_values(imputed).addmm_(x.mask, self.from_mask.weight.T)
+        # In about half of the rows nothing but demographics has been recorded so far. Those need
+        # no imputation, and only a few columns of each product.
+        change, few = x.carried - x.usual, slice(x.demographics)
+        clinical = slice(x.demographics, None)
+        rows = (change[:, clinical].abs() + x.mask[:, clinical]).sum(1).nonzero()[:, 0]
+        moved, mask, gaps = (each.index_select(0, rows) for each in (change, x.mask, x.gaps))
+        moved = moved * (self.input_decay(gaps).relu_() * (mask - 1)).exp_()
+        imputed = x.carried.index_copy(0, rows, x.usual + moved)
+
+        usual, values, masks = (
+            self.from_values(x.usual),
+            self.from_values.weight,
+            self.from_mask.weight,
+        )
+        gates = linear(change[:, few], values[:, few], usual).addmm_(
+            x.mask[:, few], masks[:, few].T
+        )
+        gates.index_copy_(0, rows, linear(moved, values, usual).addmm_(mask, masks.T))
         decay = self.state_decay(x.gaps).relu_().neg().exp_()
         return imputed, Recurrence.apply(gates, decay, *self.from_state.parameters(), x.sizes)
 
 
 class GruD(Network):
+    learning_rate, weight_decay = 1e-3, 3e-4
+
     def __init__(self, features: int, corrected: bool) -> None:
         super().__init__()
         self.encoder, self.output = Encoder(features, corrected), _output(HIDDEN)
@@ -97,6 +122,8 @@ class Attention(NamedTuple):
 class GruDRetain(Network):
     """The logit is the sum of alpha × beta × imputed value, and has no bias as published."""
 
+    learning_rate, weight_decay = 3e-4, 1e-3
+
     def __init__(self, features: int, corrected: bool) -> None:
         super().__init__()
         self.encoder = Encoder(features, corrected)
@@ -106,7 +133,8 @@ class GruDRetain(Network):
 
     def attend(self, x: Inputs) -> Attention:
         imputed, states = self.encoder(x)
-        beta = BETA_CAP * self.feature_attention(states / BETA_CAP).tanh_()
+        # k tanh(x / k), by way of the sigmoid, which is three times as fast
+        beta = 2 * BETA_CAP * (self.feature_attention(2 / BETA_CAP * states).sigmoid_() - 0.5)
         scores, steps = x.padded(self.step_attention(states)[:, 0]), len(x.sizes)
         future = scores.new_full((steps, steps), -torch.inf).triu(1)
         return Attention((scores[:, None] + future).softmax(-1), beta, imputed)
@@ -119,6 +147,8 @@ class GruDRetain(Network):
 
 class Lstm(Network):
     """On values carried forward. With ``masks`` it also sees what was recorded when."""
+
+    learning_rate, weight_decay = 3e-3, 1e-3
 
     def __init__(self, features: int, masks: bool) -> None:
         super().__init__()

@@ -13,16 +13,19 @@ from adprog.ehr.risk.networks import Network
 log = logging.getLogger(__name__)
 
 BATCH_SIZE = 32
-LEARNING_RATE, WEIGHT_DECAY = 1e-3, 1e-3
+PATIENCE = 2  # epochs without a better validation loss
 
 
-def optimiser_for(network: torch.nn.Module) -> torch.optim.Adam:
+def optimiser_for(network: Network) -> torch.optim.Adam:
     # Only matrices are penalised, so that the share of cases can be learnt freely.
     groups = [
-        {"params": [p for p in network.parameters() if (p.ndim > 1) == matrix], "weight_decay": decay}
-        for matrix, decay in ((True, WEIGHT_DECAY), (False, 0))
+        {
+            "params": [p for p in network.parameters() if (p.ndim > 1) == matrix],
+            "weight_decay": decay,
+        }
+        for matrix, decay in ((True, network.weight_decay), (False, 0))
     ]
-    return torch.optim.Adam(groups, LEARNING_RATE, fused=True)
+    return torch.optim.Adam(groups, network.learning_rate, fused=True)
 
 
 def loss(network: Network, records: Records, batch: Batch) -> torch.Tensor:
@@ -40,9 +43,7 @@ def train_epoch(
         optimiser.step()
 
 
-def train(
-    network: Network, records: Records, fold: int, epochs: int, patience: int, seed: int
-) -> None:
+def train(network: Network, records: Records, fold: int, epochs: int, seed: int) -> None:
     """Leaves ``network`` at its epoch of least validation loss."""
     training, validation = records.split(fold)
     rng, optimiser = np.random.default_rng([seed, fold]), optimiser_for(network)
@@ -56,6 +57,6 @@ def train(
         log.info("Fold %d, epoch %d: validation loss %.4f", fold, epoch, score)
         if score < least:
             least, best_epoch, best = score, epoch, deepcopy(network.state_dict())
-        if epoch - best_epoch >= patience:
+        if epoch - best_epoch >= PATIENCE:
             break
     network.load_state_dict(best)

@@ -102,8 +102,12 @@ def two_patients(
         paths.append(predictions[predictions["person"] == person].assign(patient=patient))
         steps = {"rise": rises.loc[person].idxmax(), "index": records.steps[person] - 1}
         for moment, step in steps.items():
-            cells[patient, moment] = _cells([explain(n, batch, np.array([step])) for n in networks], batch, step)
-    explained = pd.concat(cells, names=["patient", "moment", None]).reset_index(["patient", "moment"])
+            cells[patient, moment] = _cells(
+                [explain(n, batch, np.array([step])) for n in networks], batch, step
+            )
+    explained = pd.concat(cells, names=["patient", "moment", None]).reset_index(
+        ["patient", "moment"]
+    )
     return pd.concat(paths).drop(columns="person"), explained
 
 

@@ -66,7 +66,10 @@ def by_availability(rows: pd.DataFrame, replicates: Replicates) -> pd.DataFrame:
         cases = everybody[everybody["is_case"]].drop_duplicates("person").set_index("matched_set")
         for step, at_risk in everybody.groupby("step"):
             filters = {
-                "cases only": (at_risk["matched_set"].map(cases["availability"]), cases["availability"]),
+                "cases only": (
+                    at_risk["matched_set"].map(cases["availability"]),
+                    cases["availability"],
+                ),
                 "both arms": (at_risk["so_far"], at_risk["so_far"]),
             }
             for name, (share, among) in filters.items():
@@ -101,7 +104,10 @@ def calibration(
             person, is_case = part["person"].to_numpy(), part["is_case"].to_numpy()
             if replicates.enough(person, is_case):
                 weights = replicates.weights(person) * np.where(is_case, 1, factor)[:, None]
-                risks = {"predicted": expit(logit[part.index] - np.log(factor)), "observed": is_case}
+                risks = {
+                    "predicted": expit(logit[part.index] - np.log(factor)),
+                    "observed": is_case,
+                }
                 means = {k: np.asarray(v) @ weights / weights.sum(0) for k, v in risks.items()}
                 cells[name, fifth] = {"prevalence": prevalence, **means}
     return stacked(cells, "population", "fifth")

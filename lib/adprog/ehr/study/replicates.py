@@ -18,11 +18,11 @@ LOGITS = [f"fold_{fold}" for fold in range(FOLDS)]
 
 
 class Replicates:
-    """No metric is given for fewer than ``fewest`` cases or controls."""
+    """No metric is given for under ``fewest`` cases, or in a small cohort under half of them."""
 
     def __init__(self, people: pd.DataFrame, corrected: bool, draws: int, fewest: int) -> None:
-        self.people, self.corrected, self.fewest = people, corrected, fewest
         self._sets, names = pd.factorize(people["matched_set"].where(people["fold"] == FOLDS))
+        self.people, self.corrected, self.fewest = people, corrected, min(fewest, len(names) // 2)
         chances = np.full(len(names), 1 / len(names))
         drawn = np.random.default_rng(0).multinomial(len(names), chances, draws * corrected)
         self._weights = np.c_[np.ones(len(names)), drawn.T].astype(np.float32)
@@ -56,5 +56,5 @@ def stacked(cells: Mapping[Any, Mapping[str, Any] | None], *keys: str) -> pd.Dat
     """A row for each replicate of each cell that has any."""
     parts = {key: pd.DataFrame(cell) for key, cell in cells.items() if cell}
     if not parts:
-        return pd.DataFrame()
+        return pd.DataFrame(columns=[*keys, "replicate"])
     return pd.concat(parts, names=[*keys, "replicate"]).reset_index()
