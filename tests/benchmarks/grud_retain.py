@@ -38,7 +38,7 @@ def rows():
 
 
 def step_by_step(model, records, people):
-    optimiser = torch.optim.Adam(model.parameters(), GruDRetain.learning_rate)
+    optimiser = torch.optim.Adam(model.parameters(), GruDRetain.rates[0])
     batches = [(batch, padded(batch)) for batch in records.batches(people, BATCH_SIZE)]
 
     def run():

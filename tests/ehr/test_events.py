@@ -97,7 +97,7 @@ def test_function_is_an_impairment_that_is_not_denied(tiny):
 
 
 def with_measurements(omop, folder, change, design):
-    """The records after ``change`` to MEASUREMENT, which also sees each person's part in the cohort."""
+    """The records after ``change`` to MEASUREMENT, whose rows come with the cohort's columns."""
     folder = shutil.copytree(omop, folder)
     with open_omop(omop, threads=1) as db:
         people = select_cohort(db, design).people
@@ -123,7 +123,7 @@ def test_nothing_on_or_after_the_cutoff_enters(omop, tmp_path, design, monkeypat
 
 
 def test_held_out_people_set_no_scale(omop, records, tmp_path):
-    held_out = records.people.query("fold == @FOLDS")["matched_set"] + 1
+    held_out = records.people.query(f"fold == {FOLDS}")["matched_set"] + 1
 
     def change(rows):
         return rows.assign(

@@ -125,7 +125,7 @@ def test_too_few_cases_are_refused(tiny):
 def mapped(path):
     """Everybody's rows, as if all had an index date in the far future."""
     with open_omop(path) as db:
-        flow = select_cohort(db, Design()).flow.set_index("step")["people"]
+        flow = select_cohort(db, Design()).flow.set_index("criterion")["people"]
         db("""CREATE TABLE members AS SELECT person_id, row_number() OVER () AS person,
             max(day) + 1 AS cutoff FROM condition_occurrence GROUP BY person_id""")
         return flow, create_events(db).set_index("modality")
@@ -151,4 +151,6 @@ def test_synthea_as_csv_and_as_parquet(outside):
 def test_mimics_padded_codes(outside):
     flow, rows = mapped(outside / "omop/mimic_demo")
     assert flow.iloc[0] == 12
-    assert rows.loc["Diagnoses", "to_ccs"] == rows.loc["Diagnoses", "rows"] > 0
+    codes = pd.read_csv(outside / "omop/mimic_demo/condition_occurrence.csv", dtype=str)
+    is_icd = codes["condition_source_value"].str.fullmatch(r"[A-Z\d]\d\w+ *")
+    assert rows.loc["Diagnoses", "to_ccs"] == is_icd.sum() > 0

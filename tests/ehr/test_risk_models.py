@@ -28,6 +28,7 @@ NAMES = [
 def lively(records, corrected):
     torch.manual_seed(0)
     network = GruDRetain(len(records.features), corrected)
+    network.feature_attention.reset_parameters()
     for weight in network.parameters():
         weight.data *= 3
     return network
@@ -85,7 +86,7 @@ def test_a_planted_signal_is_learnt(model, planted):
 def test_later_data_never_changes_an_earlier_risk(model, planted):
     batch = planted.batch(np.arange(60))
     later = (batch.step > 4)[:, None] & ~planted.of("Demographics")
-    changed = replace(batch, values=batch.values + 2 * later, mask=batch.mask | later)
+    changed = replace(batch, values=batch.values + later, mask=batch.mask | later)
     before, after = model(batch), model(changed)
     assert_allclose(after[batch.step <= 4], before[batch.step <= 4], atol=1e-5)
     assert not np.allclose(after[batch.step > 4], before[batch.step > 4])

@@ -11,6 +11,7 @@ from adprog.ehr.risk.models import predict
 from adprog.ehr.risk.networks import Network
 from adprog.ehr.study import performance, perturbations
 from adprog.ehr.study.replicates import LOGITS, Replicates
+from adprog.report.ranking import Ranking
 from adprog.report.risk import estimate
 
 
@@ -64,7 +65,7 @@ def test_filtering_cases_alone_rewards_a_count_of_records(everybody):
     count = predict([lambda batch: batch.counts.sum(1)] * FOLDS, records, records.held_out)
     replicates = Replicates(records.people, True, draws=5, fewest=5)
     rows = performance.by_availability(performance.labelled(count, records), replicates)
-    sham = rows.query("labels == 'sham' and replicate == 0 and step >= 4")
+    sham = rows.query("score == 'model' and labels == 'sham' and replicate == 0 and step >= 4")
     auroc = sham.groupby(["filter", "threshold"])["auroc"].mean()
     assert auroc["cases only", performance.RICHEST] > auroc["cases only", "none"] + 0.1
     assert auroc["both arms", performance.RICHEST] == pytest.approx(0.5, abs=0.12)
@@ -90,6 +91,21 @@ def test_intervals_from_matched_sets_cover():
         interval = estimate("corrected", table["auroc"])
         covered.append(interval.low < 0.76025 < interval.high)  # Φ(1 / √2)
     assert 89 <= sum(covered) <= 99
+
+
+def test_scarce_controls_are_no_signal_when_corrected():
+    people, rows = case_control(0, 200)
+    scarce = people["matched_set"] < 100
+    kept = ~scarce | (people.index % 11 < 2)
+    people = people[kept].reset_index(drop=True)
+    rows = people.assign(
+        person=people.index, **dict.fromkeys(LOGITS, 1.0 * scarce[kept].to_numpy())
+    )
+    published, corrected = (
+        Replicates(people, each, 0, 5).rank(rows, Ranking.auroc)["auroc"][0]
+        for each in (False, True)
+    )
+    assert (published, corrected) == pytest.approx((0.5 + (0.5 - 1 / 11) / 2, 0.5))
 
 
 def test_a_true_risk_stays_calibrated_at_another_prevalence():

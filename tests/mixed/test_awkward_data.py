@@ -182,7 +182,7 @@ def test_nullable_and_object_columns_read_as_plain_ones(cohort):
 
 
 def test_a_result_survives_pickling(cohort):
-    data, shift = cohort(), 9  # noqa: RUF059 (the formula reads it)
+    data, shift = cohort(), 9  # noqa: F841 (the formula reads it)
     result = mixed.fit("y ~ np.log(x + shift) + site + center(age)", data, mean="spline")
     again = pickle.loads(pickle.dumps(result))
     pd.testing.assert_frame_equal(again.predict(data, data), result.predict(data, data))

@@ -20,7 +20,7 @@ def test_each_metric(seed):
             ours.auroc: metrics.roc_auc_score(truth, scores),
             ours.average_precision: metrics.average_precision_score(truth, scores),
             ours.f_score: metrics.f1_score(truth, scores >= cuts[(true * (1 - false)).argmax()]),
-            ours.flag_rate: (scores >= cuts[(true >= 0.6).argmax()]).mean(),
+            ours.flag_rate: np.interp(0.6 - 1e-12, true, (scores >= cuts[:, None]).mean(1)),
         }
         for metric, value in expected.items():
             assert metric()[column] == pytest.approx(value), metric.__name__

@@ -38,15 +38,17 @@ class Ranking:
 
     def f_score(self) -> np.ndarray:
         """At the threshold with the best geometric mean of sensitivity and specificity."""
-        best = (self._true * (self._all_controls - self._false)).argmax(0)
-        true, false = self._at(best)
+        products = self._true * (self._all_controls - self._false)
+        best = products.argmax(0), np.arange(products.shape[1])
+        true, false = self._true[best], self._false[best]
         return 2 * true / (true + false + self._all_cases)
 
     def flag_rate(self) -> np.ndarray:
-        """The share of everybody who must be flagged to reach `SENSITIVITY`."""
-        true, false = self._at((self._true >= SENSITIVITY * self._all_cases - 1e-4).argmax(0))
-        return (true + false) / (self._all_cases + self._all_controls)
-
-    def _at(self, threshold: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        each = np.arange(len(threshold))
-        return self._true[threshold, each], self._false[threshold, each]
+        """The share of everybody to flag for `SENSITIVITY`, taking a random part of any tie."""
+        wanted = SENSITIVITY * self._all_cases
+        reached = (self._true >= wanted - 1e-4).argmax(0), np.arange(len(wanted))
+        tied_from = np.searchsorted(self._cuts, self._cuts, "left")
+        clearly_true = (self._cases.cumsum(0) - self._cases)[tied_from][reached]
+        part = (wanted - clearly_true) / (self._true[reached] - clearly_true)
+        false = (1 - part) * self._clearly_false[reached] + part * self._false[reached]
+        return (wanted + false) / (self._all_cases + self._all_controls)

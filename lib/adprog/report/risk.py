@@ -15,7 +15,7 @@ from adprog.report.workbook import Workbook
 
 MODALITIES = ["Diagnoses", "Labs", "Drugs", "Procedures", "Function"]
 EARLY, LATE = slice(0, 2), slice(6, None)  # years of follow-up
-LONGEST_LABEL = 44
+LONGEST_LABEL = 36
 
 
 class RiskWorkbook(Workbook):
@@ -36,11 +36,14 @@ class RiskWorkbook(Workbook):
         return table
 
     def features(self, cohort: str) -> pd.DataFrame:
-        """With a ``name`` that fits an axis. It is a user's text, so no $ may start a formula."""
+        """With a ``name`` for tables and a ``short`` one for axes.
+
+        A label is a user's text, so it may start no formula: a spreadsheet's, or with $ a plot's.
+        """
         rows = self.rows(cohort, "extract/features")
         label = rows["label"].str.replace("$", "", regex=False)
         short = label.where(label.str.len() <= LONGEST_LABEL, label.str[: LONGEST_LABEL - 1] + "…")
-        return rows.assign(name=rows["modality"] + ": " + short)
+        return rows.assign(name=rows["modality"] + ": " + rows["label"], short=short)
 
     def replicates(
         self, cohort: str, name: str, value: str, by: str = "years", **wanted: object
@@ -66,7 +69,7 @@ class RiskWorkbook(Workbook):
         rows = self.rows("published", "patients", patient=patient, moment=moment, fold=fold)
         rows = rows.assign(contribution=rows["alpha"] * rows["beta"] * rows["imputed"])
         order = rows["feature"].unique()
-        names = self.features("published")["name"][order]
+        names = self.features("published")["short"][order]
         return {
             part: rows.pivot(index="feature", columns="years", values=part)
             .loc[order]

@@ -76,7 +76,7 @@ def select_cohort(db: Database, design: Design) -> Cohort:
         ("controls", "Matched to a case", len(drawn)),
     ]
     return Cohort(
-        _members(chosen, pool, drawn), pd.DataFrame(flow, columns=["arm", "step", "people"])
+        _members(chosen, pool, drawn), pd.DataFrame(flow, columns=["arm", "criterion", "people"])
     )
 
 

@@ -69,7 +69,7 @@ def classify_conditions(db: Database) -> None:
             starts = tuple(code.replace(".", "") for code in listed[f"icd{version}"])
             kinds[name] |= (icd["version"] == version) & icd["code"].str.startswith(starts)
     db.connection.register("classified", kinds)
-    db(f"""
+    db("""
         CREATE OR REPLACE TABLE condition_kinds AS
         SELECT concept, source::VARCHAR AS source, source_concept, early, ccs, dementia, mci
         FROM classified""")

@@ -1,6 +1,6 @@
 """GRU-D (Che et al. 2018), GRU-D-RETAIN (after Choi et al. 2016), and the LSTM."""
 
-from typing import NamedTuple, Self
+from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 import torch
@@ -40,13 +40,11 @@ class Inputs(NamedTuple):
 
 
 class Network(nn.Module):
-    """Maps `Inputs` to a logit for each row.
+    """Maps `Inputs` to a logit for each row."""
 
-    Each kind has the best of the same nine settings, by validation loss on synthetic records.
-    """
-
-    learning_rate: float
-    weight_decay: float
+    # Adam's learning rate and L2 penalty, chosen by validation loss on synthetic records
+    rates: tuple[float, float]
+    rates_by_layer: ClassVar[dict[str, tuple[float, float]]] = {}
 
     def inputs(self, batch: Batch) -> Inputs:
         return Inputs.of(batch, next(self.parameters()).device)
@@ -103,7 +101,7 @@ class Encoder(nn.Module):
 
 
 class GruD(Network):
-    learning_rate, weight_decay = 1e-3, 3e-4
+    rates = 1e-3, 3e-4
 
     def __init__(self, features: int, corrected: bool) -> None:
         super().__init__()
@@ -122,13 +120,16 @@ class Attention(NamedTuple):
 class GruDRetain(Network):
     """The logit is the sum of alpha × beta × imputed value, and has no bias as published."""
 
-    learning_rate, weight_decay = 3e-4, 1e-3
+    rates = 2e-4, 1e-4
+    # At one rate for all, beta fits noise before alpha has learnt to favour any step.
+    rates_by_layer: ClassVar = {"step_attention": (1e-2, 0), "feature_attention": (2e-4, 3e-2)}
 
     def __init__(self, features: int, corrected: bool) -> None:
         super().__init__()
         self.encoder = Encoder(features, corrected)
         self.step_attention = nn.Linear(HIDDEN, 1, bias=False)
         self.feature_attention = nn.Linear(HIDDEN, features, bias=False)
+        nn.init.zeros_(self.feature_attention.weight)  # Nothing contributes until it has reason to.
         self.bias = nn.Parameter(torch.tensor(STARTING_LOGIT * corrected), requires_grad=corrected)
 
     def attend(self, x: Inputs) -> Attention:
@@ -148,7 +149,7 @@ class GruDRetain(Network):
 class Lstm(Network):
     """On values carried forward. With ``masks`` it also sees what was recorded when."""
 
-    learning_rate, weight_decay = 3e-3, 1e-3
+    rates = 3e-3, 1e-3
 
     def __init__(self, features: int, masks: bool) -> None:
         super().__init__()

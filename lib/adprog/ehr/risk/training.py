@@ -17,15 +17,14 @@ PATIENCE = 2  # epochs without a better validation loss
 
 
 def optimiser_for(network: Network) -> torch.optim.Adam:
-    # Only matrices are penalised, so that the share of cases can be learnt freely.
-    groups = [
-        {
-            "params": [p for p in network.parameters() if (p.ndim > 1) == matrix],
-            "weight_decay": decay,
-        }
-        for matrix, decay in ((True, network.weight_decay), (False, 0))
-    ]
-    return torch.optim.Adam(groups, network.learning_rate, fused=True)
+    groups = []
+    for name, layer in network.named_children():
+        rate, penalty = network.rates_by_layer.get(name, network.rates)
+        matrices = [each for each in layer.parameters() if each.ndim > 1]
+        groups.append({"params": matrices, "lr": rate, "weight_decay": penalty})
+    # Biases are not penalised, so that the share of cases can be learnt freely.
+    groups.append({"params": [each for each in network.parameters() if each.ndim < 2]})
+    return torch.optim.Adam(groups, network.rates[0], fused=True)
 
 
 def loss(network: Network, records: Records, batch: Batch) -> torch.Tensor:

@@ -60,9 +60,14 @@ def by_lead(rows: pd.DataFrame, replicates: Replicates) -> pd.DataFrame:
 
 
 def by_availability(rows: pd.DataFrame, replicates: Replicates) -> pd.DataFrame:
-    """Among well-recorded cases with all their controls, or everybody well recorded so far."""
+    """Among well-recorded cases with all their controls, or everybody well recorded so far.
+
+    Beside the model's, a score that is only how much has been recorded so far is tried too.
+    """
+    scores = {"model": rows, "density": rows.assign(**dict.fromkeys(LOGITS, rows["so_far"]))}
     cells = {}
-    for labels, everybody in {"true": rows, "sham": _with_sham_cases(rows)}.items():
+    for (score, scored), labels in product(scores.items(), ("true", "sham")):
+        everybody = scored if labels == "true" else _with_sham_cases(scored)
         cases = everybody[everybody["is_case"]].drop_duplicates("person").set_index("matched_set")
         for step, at_risk in everybody.groupby("step"):
             filters = {
@@ -75,8 +80,10 @@ def by_availability(rows: pd.DataFrame, replicates: Replicates) -> pd.DataFrame:
             for name, (share, among) in filters.items():
                 for threshold, least in (THRESHOLDS | {RICHEST: among.quantile(2 / 3)}).items():
                     kept = at_risk[share > least]
-                    cells[labels, name, threshold, step] = replicates.rank(kept, *METRICS[:2])
-    return stacked(cells, "labels", "filter", "threshold", "step")
+                    cells[score, labels, name, threshold, step] = replicates.rank(
+                        kept, *METRICS[:2]
+                    )
+    return stacked(cells, "score", "labels", "filter", "threshold", "step")
 
 
 def _with_sham_cases(rows: pd.DataFrame) -> pd.DataFrame:

@@ -48,7 +48,7 @@ def importance(
     step, is_case = np.concatenate([batch.step for batch in batches]), records.is_case[person]
     at_steps = [np.flatnonzero(step == each) for each in np.unique(step)]
     scored = [
-        (rows, replicates.weights(person[rows]))
+        (rows, replicates.weights(person[rows], is_case[rows]))
         for rows in at_steps
         if replicates.enough(person[rows], is_case[rows])
     ]
@@ -101,7 +101,7 @@ def partial_dependence(
 
     before = [mean_risk(network, 0, 0, False) for network in networks]
     cells = {}
-    for feature in np.flatnonzero(records.of("Labs", "Diagnoses", "Drugs")):
+    for feature in np.flatnonzero(records.of("Labs", "Diagnoses", "Drugs")).tolist():
         for name, change in CHANGES["corrected" if replicates.corrected else "published"].items():
             after = np.array([mean_risk(network, feature, *change) for network in networks])
             cells[feature, name] = {"points": replicates.over_folds(after - before)}

@@ -26,9 +26,20 @@ class Replicates:
         chances = np.full(len(names), 1 / len(names))
         drawn = np.random.default_rng(0).multinomial(len(names), chances, draws * corrected)
         self._weights = np.c_[np.ones(len(names)), drawn.T].astype(np.float32)
+        controls = people.groupby("matched_set")["is_case"].transform("size") - 1
+        evened = (~people["is_case"]).sum() / people["is_case"].sum() / controls
+        self._evened = np.where(corrected, evened, 1).astype(np.float32)
 
-    def weights(self, person: np.ndarray) -> np.ndarray:
-        return self._weights[self._sets[person]]
+    def weights(self, person: np.ndarray, is_case: np.ndarray | None = None) -> np.ndarray:
+        """(people, weightings). With ``is_case``, for a comparison of the arms.
+
+        Corrected, the controls of every set then weigh the same in all. Otherwise whatever makes
+        controls scarce, such as an early index date, would pass for a sign of being a case.
+        """
+        weights = self._weights[self._sets[person]]
+        if is_case is None:
+            return weights
+        return weights * np.where(is_case, 1, self._evened[person])[:, None]
 
     def over_folds(self, each_fold: Iterable[np.ndarray]) -> np.ndarray:
         """(replicates,) from each fold's value under each of the weightings."""
@@ -46,7 +57,7 @@ class Replicates:
         person, is_case = rows["person"].to_numpy(), rows["is_case"].to_numpy()
         if not self.enough(person, is_case):
             return None
-        weights = self.weights(person)
+        weights = self.weights(person, is_case)
         rankings = [Ranking(risks, is_case, weights) for risks in rows[LOGITS].to_numpy().T]
         counts = {"cases": len(np.unique(person[is_case])), "people": len(np.unique(person))}
         return counts | {each.__name__: self.over_folds(map(each, rankings)) for each in metrics}
