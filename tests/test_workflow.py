@@ -12,12 +12,14 @@ import pytest
 from matplotlib.image import imread
 
 from adprog.cohort.generator import simulate
+from adprog.ehr.simulator import write_omop
 from adprog.errors import InputError
 from adprog.report.names import exhibit_file
 from execution import execute
+from tiny_omop import Tiny
 
 ROOT = Path(__file__).parents[1]
-TINY = "scales={quick: {patients: 80, epochs: 1, trials: 1, controls: 2}}"
+TINY = "scales={quick: {patients: 80, epochs: 1, trials: 1, controls: 2, ehr_patients: 1100}}"
 CSV = "my visits.csv"
 USERS_RUN = ["--config", "scale=quick", TINY, f"cohort={CSV}", "columns=columns.yaml", "spacing=2"]
 PLANTED_ID = "zq7x"
@@ -108,7 +110,10 @@ def test_a_users_data_stays_in_its_run(project):
 def test_the_report_opens_from_disk(project):
     pages = [*(project / "results/real/report").rglob("*.html")]
     pages = [page for page in pages if "_static" not in page.parts]
-    assert len(pages) > len([*ROOT.glob("notebooks/*/*.ipynb")])
+    assert len(pages) > len([*ROOT.glob("notebooks/g[ne]*/*.ipynb")])
+    assert "It needs the setting <code" in (project / "results/real/report/index.html").read_text(
+        "utf-8"
+    )
     for page in pages:
         for link in re.findall(r'(?:src|href)="([^"#?]+)', page.read_text(encoding="utf-8")):
             assert (page.parent / link).exists(), (page, link)
@@ -144,11 +149,16 @@ def test_a_missing_exhibit_fails_the_build(project):
         ("columns=columns.yaml", "set cohort too"),
         ("cohort=visits.csv", r"visits\.csv.*mmse.*row 3"),
         ("cohort=few.csv", "GNOVA needs 50 people"),
+        ("omop=absent", "absent: no such file or folder"),
+        ("omop=profiles", "no table PERSON"),
+        ("omop=tiny", "Too few cases"),
     ],
 )
 def test_bad_input_stops_before_training(tmp_path, setting, message):
     (checkout(tmp_path) / "visits.csv").write_text("patient_id,years,mmse\na,0,30\na,1,45\n")
     (tmp_path / "few.csv").write_text("patient_id,years,mmse\na,0,30\na,1,25\na,2,20\n")
+    (tmp_path / "tiny").mkdir()
+    Tiny(tmp_path / "tiny").write()
     code, output = snakemake(tmp_path, "--config", setting)
     assert code != 0
     assert re.search(message, output)
@@ -165,6 +175,35 @@ def test_a_paper_whose_columns_are_lacking_is_left_out(tmp_path):
     assert_complete(tmp_path / "results/real", ["gelir"])
     page = (tmp_path / "results/real/report/index.html").read_text(encoding="utf-8")
     assert "The cohort must have cdrsb or mmse." in page
+
+
+def test_a_paper_without_its_data_is_not_filled_in(tmp_path):
+    (checkout(tmp_path) / "visits.csv").write_text("patient_id,years,mmse\na,0,30\n")
+    code, output = snakemake(tmp_path, "grud_retain", "--config", "cohort=visits.csv")
+    assert code != 0
+    assert "needs the setting omop" in output
+
+
+@pytest.mark.slow
+def test_a_users_health_records(tmp_path):
+    """Just enough cases, no labs or procedures, and a formula among the names."""
+    write_omop(omop := checkout(tmp_path) / "my omop", 1080)
+    for table in ("measurement", "procedure_occurrence"):
+        (omop / f"{table}.csv").unlink()
+    for file in omop.glob("*.csv"):
+        rows = pd.read_csv(file, dtype=str)
+        planted = {"person_id": "7654321" + rows["person_id"]} if "person_id" in rows else {}
+        if "concept_name" in rows:
+            planted["concept_name"] = "=$\\x$ <b>" + rows["concept_name"]
+        rows.assign(**planted).filter(regex="^(?!condition_source)").to_csv(file, index=False)
+    code, output = snakemake(tmp_path, "--config", "scale=quick", f"omop={omop}")
+    assert code == 0, output
+    run = tmp_path / "results/real"
+    claims = assert_complete(run, ["grud_retain"])
+    assert "Procedures" in claims.loc["grud_retain_c08", "note"]
+    assert (run / "private/figures/grud_retain/figure_7.png").exists()
+    for file in (file for file in run.rglob("*") if file.suffix in (".csv", ".html", ".log")):
+        assert not re.search(r"\b7654321\d|(^|,)\"?=|x\$ <b>", file.read_text("utf-8"), re.M), file
 
 
 @pytest.mark.parametrize(
@@ -197,7 +236,7 @@ def test_two_synthetic_builds_give_the_same_tables_and_notebooks(tmp_path):
         code, output = snakemake(checkout(tmp_path / name), "--config", "scale=quick", TINY)
         assert code == 0, output
         runs.append(tmp_path / name / "results/synthetic")
-    assert_complete(runs[0])
+    assert_complete(runs[0], ["gnova", "grud_retain", "gelir"])
     for file in [*runs[0].glob("tables/*/*"), *runs[0].glob("notebooks/*/*")]:
         assert file.read_bytes() == (runs[1] / file.relative_to(runs[0])).read_bytes(), file
 

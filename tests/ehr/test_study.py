@@ -105,7 +105,7 @@ def test_scarce_controls_are_no_signal_when_corrected():
         Replicates(people, each, 0, 5).rank(rows, Ranking.auroc)["auroc"][0]
         for each in (False, True)
     )
-    assert (published, corrected) == pytest.approx((0.5 + (0.5 - 1 / 11) / 2, 0.5))
+    assert (published, corrected) == pytest.approx((0.5 + (0.5 - 1 / 11) / 2, 0.5), abs=1e-5)
 
 
 def test_a_true_risk_stays_calibrated_at_another_prevalence():

@@ -20,14 +20,21 @@ FROZEN = HERE / "frozen"
 PARAMETERS = {"out": "../../../results/nbval", "replication": "../../../replication"}
 BUILT = Path("results/frozen/data")
 TARGETS = ["gnova/predictions.parquet", "gelir/predictions.parquet", "gelir/dropout.parquet"]
+TARGETS += ["grud_retain/about.json", "grud_retain/null/lead.parquet"]
+TARGETS += [
+    f"grud_retain/{protocol}/{name}.parquet"
+    for protocol in ("published", "corrected")
+    for name in ("lead", "importance")
+]
 
 
 def retrain():
     snakemake = [Path(sys.executable).with_name("snakemake"), *(BUILT / each for each in TARGETS)]
     subprocess.run([*snakemake, "--configfile", HERE / "frozen.yaml"], cwd=ROOT, check=True)
     shutil.rmtree(FROZEN, ignore_errors=True)
-    for paper in ("gnova", "gelir"):
-        shutil.copytree(ROOT / BUILT / paper, FROZEN / paper)
+    for paper in ("gnova", "gelir", "grud_retain"):
+        unread = shutil.ignore_patterns("records.parquet", ".*")
+        shutil.copytree(ROOT / BUILT / paper, FROZEN / paper, ignore=unread)
     shrink("gnova", ["outcome", "variant", "statics", "repeat", "person", "visit"])
     shrink("gelir", ["outcome", "protocol", "visit"])
 

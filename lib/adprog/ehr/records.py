@@ -93,7 +93,8 @@ class Records:
         # An unrecorded code counts as absent. Labs are centred, and demographics never missing.
         known = people["fold"].to_numpy() < FOLDS
         totals = np.bincount(self._feature, self._value * known[person], len(features))
-        self.usual = np.float32(totals / self.steps[known].sum() * ~self.of("Labs", "Demographics"))
+        rates = (totals / self.steps[known].sum()).astype(np.float32)
+        self.usual = rates * ~self.of("Labs", "Demographics")
         self._demographics = int(self.of("Demographics").sum())
 
     @classmethod

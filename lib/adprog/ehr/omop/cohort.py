@@ -61,7 +61,8 @@ def select_cohort(db: Database, design: Design) -> Cohort:
 
     born = f"person_id, {', '.join(STRATA)}, birth_date - DATE '1970-01-01' AS born"
     chosen = db(f"""
-        SELECT {born}, index_date, index_date - DATE '1970-01-01' AS last, last - {design.gap} AS first
+        SELECT {born}, index_date, index_date - DATE '1970-01-01' AS last,
+            last - {design.gap} AS first
         FROM people WHERE {" AND ".join(cases.values())} ORDER BY person_id""").df()
     pool = db(f"""
         SELECT {born}, day - DATE '1970-01-01' AS first, last_day - DATE '1970-01-01' AS last
@@ -129,7 +130,8 @@ def _create_people(db: Database) -> None:
             WHERE concept IN (SELECT unnest($drugs))
                 OR (concept, source) IN (
                     SELECT (concept, source) FROM drug_kinds WHERE label = 'dementia')),
-        drugs AS (SELECT person_id, count(day) AS n, min(day) AS first_drug FROM records GROUP BY ALL)
+        drugs AS (
+            SELECT person_id, count(day) AS n, min(day) AS first_drug FROM records GROUP BY ALL)
         SELECT persons.* EXCLUDE (born), CASE WHEN year(born) > 1800 THEN born END AS birth_date,
             first_diagnosis, coalesce(diagnosed, false) AS diagnosed, coalesce(mci, false) AS mci,
             n IS NOT NULL AS medicated,

@@ -32,7 +32,8 @@ MODALITIES = {
     # An exposure counts from its thirtieth day, since its length is not known before.
     "Drugs": f"""
         SELECT person_id, 1 AS value, coalesce(
-                CASE WHEN last_day - d.day BETWEEN 1 AND {LONGEST_EXPOSURE} THEN last_day - d.day + 1 END,
+                CASE WHEN last_day - d.day BETWEEN 1 AND {LONGEST_EXPOSURE}
+                    THEN last_day - d.day + 1 END,
                 CASE WHEN days_supply BETWEEN 1 AND {LONGEST_SUPPLY} THEN days_supply::INT END
             ) AS days,
             CASE WHEN days >= {LONG_EXPOSURE} THEN label END AS key,
@@ -47,7 +48,8 @@ MODALITIES = {
         LEFT JOIN procedure_kinds USING (concept, source)""",
     "Function": f"""
         SELECT person_id, day, 1 AS value,
-            CASE WHEN NOT (coalesce(denied, false) OR lower(answer) IN $denials) THEN label END AS key
+            CASE WHEN NOT (coalesce(denied, false) OR lower(answer) IN $denials)
+                THEN label END AS key
         FROM {FINDINGS} LEFT JOIN impairments USING (concept, source)""",
 }
 

@@ -41,10 +41,8 @@ class Extract:
 def extract(db: Database, cohort: Cohort, design: Design, records: Path) -> Extract:
     """Also writes ``records``: person, step of follow-up, feature and value, in that order."""
     people = _follow_up(cohort.people, design)
-    db.connection.register("cohort_people", people)
-    db(
-        "CREATE OR REPLACE TABLE members AS SELECT * REPLACE (cutoff::DATE AS cutoff) FROM cohort_people"
-    )
+    db.connection.register("matched", people)
+    db("CREATE OR REPLACE VIEW members AS SELECT * REPLACE (cutoff::DATE AS cutoff) FROM matched")
     mapping = create_events(db)
     for modality in mapping.query("mapped == 0")["modality"]:
         db.notes.append(f"{modality}: no usable row before index, so this modality is left out.")
@@ -77,7 +75,7 @@ def _follow_up(cohort: pd.DataFrame, design: Design) -> pd.DataFrame:
     if len(names) < FEWEST_CASES:
         raise InputError(
             f"Too few cases: {cohort['is_case'].sum()} meet the rule and {len(names)} of them have "
-            f"a control, but the models need {FEWEST_CASES}. A wider birth_window finds more controls."
+            f"a control, but the models need {FEWEST_CASES}. A wider birth_window finds more."
         )
     rng = np.random.default_rng([design.seed, 1])
     people = pd.DataFrame(
@@ -111,7 +109,8 @@ def _select_features(db: Database, people: pd.DataFrame) -> pd.DataFrame:
         FROM yearly LEFT JOIN concept ON concept = try_cast(key[9:] AS BIGINT)
         WHERE modality NOT IN ('Diagnoses', 'Labs')
             OR (people > {LEAST_PRESENCE * cases} AND people >= {FEWEST})
-        GROUP BY modality, key ORDER BY list_position({[*MODALITIES]}, modality), length(key), key""").df()
+        GROUP BY modality, key
+        ORDER BY list_position({[*MODALITIES]}, modality), length(key), key""").df()
     if found.empty:
         raise InputError(f"{db.source}: no feature is recorded for enough cases before index.")
     groups = ccs_of_icd9().drop_duplicates("ccs")
@@ -149,7 +148,8 @@ def _create_records(db: Database) -> None:
         everything AS (
             SELECT person, bin, feature, value FROM kept WHERE modality != 'Labs'
             UNION ALL SELECT person, bin, feature, avg(
-                coalesce((value - mean) / nullif(sd, 0), 0).least({LARGEST_Z}).greatest(-{LARGEST_Z}))
+                coalesce((value - mean) / nullif(sd, 0), 0)
+                    .least({LARGEST_Z}).greatest(-{LARGEST_Z}))
             FROM kept JOIN moments USING (feature, unit) GROUP BY ALL
             UNION ALL SELECT person, bin, feature, value
             FROM demographics JOIN features USING (key) WHERE modality = 'Demographics')

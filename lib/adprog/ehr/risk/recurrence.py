@@ -41,7 +41,7 @@ class Recurrence(torch.autograd.Function):
         return states
 
     @staticmethod
-    def backward(ctx: Any, by_output: Tensor) -> tuple[Tensor | None, ...]:  # type: ignore[override]
+    def backward(ctx: Any, by_output: Tensor) -> tuple[Tensor | None, ...]:
         gates, new, decay, before, decayed, weight = ctx.saved_tensors
         reset, update, recalled = gates.chunk(3, 1)
         # How a change in the state passes back to each gate, before its sigmoid or tanh.

@@ -88,7 +88,8 @@ class Catalogue:
         pairs = pairs[~pairs["icd9"].str.startswith("331") & ~pairs["icd10"].str.match("F0|G3[01]")]
         pairs = pairs.drop_duplicates("icd9").groupby("ccs").head(CODES_A_GROUP).groupby("ccs")
 
-        common = np.geomspace(*given["common_prevalence"], len(given["common"]))
+        most, least = given["common_prevalence"]
+        common = np.geomspace(most, least, len(given["common"]))
         prevalences = dict.fromkeys(pairs.groups, given["rare_prevalence"])
         prevalences |= dict(zip(given["common"], common, strict=True))
         skipped = {group for low, high in given["never"] for group in range(low, high + 1)}

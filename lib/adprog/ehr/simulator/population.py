@@ -62,7 +62,8 @@ class Population:
     def _demographics(self, size: int) -> pd.DataFrame:
         group, rng, age = np.arange(size) // GROUPS["size"], self.rng, GROUPS["age"]
         groups = group[-1] + 1
-        onset = rng.uniform(*GROUPS["index_years"], groups)
+        earliest, latest = GROUPS["index_years"]
+        onset = rng.uniform(earliest, latest, groups)
         born = onset - rng.normal(age["mean"], age["sd"], groups).clip(*age["range"])
         spread = rng.uniform(-1, 1, size) * GROUPS["birth_spread_days"] / 365.25
         people = pd.DataFrame({"group": group, "onset": onset[group], "born": born[group] + spread})

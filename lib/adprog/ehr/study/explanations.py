@@ -72,7 +72,7 @@ def _last_logits(network: GruDRetain, batch: Batch, last: np.ndarray) -> np.ndar
 
 
 def _agreement(by_feature: np.ndarray) -> dict[str, np.ndarray]:
-    """For each person, the mean over pairs of folds. ``by_feature`` is (folds, people, features)."""
+    """Each person's mean over pairs of folds. ``by_feature`` is (folds, people, features)."""
     centred = by_feature - by_feature.mean(-1, keepdims=True)
     units = centred / np.linalg.norm(centred, axis=-1, keepdims=True)
     top = (-np.abs(by_feature)).argsort(-1).argsort(-1) < TOP
