@@ -19,10 +19,11 @@ from execution import execute
 from tiny_omop import Tiny
 
 ROOT = Path(__file__).parents[1]
-TINY = "scales={quick: {patients: 80, epochs: 1, trials: 1, controls: 2, ehr_patients: 1100}}"
+SIZES = "{patients: 80, epochs: 1, trials: 1, controls: 2, ehr_patients: 1100}"
+TINY = ["--configfile", "tiny.yaml"]
 CSV = "my visits.csv"
-USERS_RUN = ["--config", "scale=quick", TINY, f"cohort={CSV}", "columns=columns.yaml", "spacing=2"]
-PLANTED_ID = "zq7x"
+USERS_RUN = [*TINY, "--config", f"cohort={CSV}", "columns=columns.yaml", "spacing=2"]
+PLANTED_ID = "zq7x-"  # with a character that no encoded image can hold
 
 
 def checkout(folder):
@@ -31,6 +32,7 @@ def checkout(folder):
             ROOT / name, folder / name, ignore=shutil.ignore_patterns("rendered", "tables")
         )
     shutil.copy(ROOT / "Snakefile", folder)
+    (folder / "tiny.yaml").write_text(f"scale: quick\nscales: {{quick: {SIZES}}}")
     return folder
 
 
@@ -170,7 +172,7 @@ def test_bad_input_stops_before_training(tmp_path, setting, message):
 def test_a_paper_whose_columns_are_lacking_is_left_out(tmp_path):
     visits = simulate(80)[["patient_id", "years", "age", "ventricles"]]
     visits.to_csv(checkout(tmp_path) / CSV)
-    code, output = snakemake(tmp_path, "--config", "scale=quick", TINY, f"cohort={CSV}")
+    code, output = snakemake(tmp_path, *TINY, "--config", f"cohort={CSV}")
     assert code == 0, output
     assert_complete(tmp_path / "results/real", ["gelir"])
     page = (tmp_path / "results/real/report/index.html").read_text(encoding="utf-8")
@@ -233,7 +235,7 @@ def test_an_unknown_notebook_parameter_is_an_error(tmp_path):
 def test_two_synthetic_builds_give_the_same_tables_and_notebooks(tmp_path):
     runs = []
     for name in ("first", "second"):
-        code, output = snakemake(checkout(tmp_path / name), "--config", "scale=quick", TINY)
+        code, output = snakemake(checkout(tmp_path / name), *TINY)
         assert code == 0, output
         runs.append(tmp_path / name / "results/synthetic")
     assert_complete(runs[0], ["gnova", "grud_retain", "gelir"])

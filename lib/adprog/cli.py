@@ -63,7 +63,7 @@ def ehr_cohort(
         _protect(omop.source_files(path), out)
         with open_omop(path) as db:
             cohort = select_cohort(db, Design(False, controls_per_case, birth_window, seed))
-        typer.echo(cohort.flow.to_string(index=False), err=True)
+        typer.echo("\n".join([cohort.flow.to_string(index=False), *db.notes]), err=True)
         if cohort.people.empty:
             raise InputError(f"{path}: too few cases. Nobody meets the case rule.")
         _write(cohort.people[COLUMNS], out)

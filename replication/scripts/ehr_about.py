@@ -20,7 +20,7 @@ with job() as out:
         "flow": [{"people": len(read("people")[0])}],
         "paper_outcomes": ["dementia"],
         "outcomes": ["dementia"],
-        "columns": ["dementia", *features["modality"].unique()],
+        "columns": ["dementia", *features["modality"].unique(), *{"CCS 653"} & {*features["key"]}],
         "caveats": [*pd.concat(read("notes"))["note"].unique()],
     }
     out["about"].write_text(json.dumps(about, indent=1))

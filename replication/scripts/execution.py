@@ -24,6 +24,8 @@ def execute(
         notebook = papermill.execute_notebook(
             source, log, parameters, cwd=cwd, config=config, progress_bar=False,
             request_save_on_cell_execute=False,
+            # The kernel is interrupted as it is shut down, and would log that as an error.
+            extra_arguments=["--log-level=CRITICAL"],
         )  # fmt: skip
 
     notebook.metadata = {

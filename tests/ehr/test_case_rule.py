@@ -69,12 +69,43 @@ def test_without_ancestors_a_drug_is_known_by_its_name(tiny):
 
 def test_source_codes_count_however_they_are_written(tiny):
     dementia = ["331.0", "3310  ", "33.10", "g30.9", "G309", "F03.911", "F03X", "ICD10CM:G30.1"]
+    dementia += ["F00.1", "G30.9 - Alzheimer's disease"]
     others = ["331.83", "G31.84", "331.9", "290.8", "F05", "3310001"]
     for person, code in enumerate(dementia + others):
         tiny.person(person)
         tiny.diagnosis(person, concept=0, source=code)
         tiny.drug(person)
     assert [*index_days(tiny.cohort())] == [*range(len(dementia))]
+
+
+def test_a_source_value_is_icd_unless_its_source_concept_explains_it(tiny):
+    tiny.add("concept", concept=8, name="x", vocabulary="SNOMED", code="26929004")
+    tiny.add("concept", concept=9, name="Heart attack", vocabulary="Read", code="G30..00")
+    for person, source in {8: "G30.9", 9: "G30.."}.items():
+        tiny.person(person)
+        tiny.diagnosis(person, concept=0, source=source, source_concept=person)
+        tiny.drug(person)
+    assert [*index_days(tiny.cohort())] == [8]
+
+
+def test_a_placeholder_date_sets_no_index_and_still_bars_a_control(tiny):
+    for person, date in enumerate(["1900-01-01", "0", "1939-05-05", ""]):
+        tiny.case(person)
+        tiny.person(10 + person)
+        for each in (person, 10 + person):
+            tiny.add("condition_occurrence", each, day=date, concept=378419)
+    people = tiny.cohort()
+    assert index_days(people) == dict.fromkeys(range(4), 0)
+    assert people["is_case"].all()
+
+
+def test_periods_that_touch_are_one(tiny):
+    periods = {0: [(-999, 9)], 1: [(-400, -91), (-90, 9), (-300, -200)], 2: [(-400, -92), (-90, 9)]}
+    for person, spans in periods.items():
+        (tiny.person if person else tiny.case)(person)
+        for first, last in spans:
+            tiny.add("observation_period", person, first, last_day=day(last))
+    assert [*tiny.cohort(corrected=True).index] == [0, 1]
 
 
 def test_a_sites_own_numbers_are_not_taken_for_icd(tiny):

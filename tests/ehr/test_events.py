@@ -32,7 +32,8 @@ def test_bins_end_on_the_day_before_index(tiny):
     for days in (1, 0, -1, -183, -184, -4383, -4384):
         tiny.add("measurement", 1, days, concept=7, value=days)
     tiny.add("measurement", 1, -5, concept=0, value=9)
-    tiny.add("measurement", 1, -5, concept=7, value="NA")
+    for value in ("NA", "<5"):
+        tiny.add("measurement", 1, -5, concept=7, value=value)
     assert events(tiny) == {("concept 7", 0): -92, ("concept 7", 1): -184, ("concept 7", 23): -4383}
 
 
@@ -77,6 +78,7 @@ def test_procedures_add_their_hours_and_one_with_no_end_is_an_hour(tiny):
     times = {"started": f"{day(-9)} 08:00:00", "ended": f"{day(-9)}T10:30:00+00:00"}
     tiny.add("procedure_occurrence", 1, -9, concept=4, **times)
     tiny.add("procedure_occurrence", 1, -5, concept=4)
+    tiny.add("procedure_occurrence", 1, -5, concept=0, source="Auscultation of the fetal heart")
     assert events(tiny) == {("Joint", 0): 3.5}
 
 

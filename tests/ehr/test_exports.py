@@ -37,6 +37,12 @@ def floats(rows, path):
     rows.astype(dict.fromkeys(rows.select_dtypes(int), float)).to_csv(f"{path}.csv", index=False)
 
 
+def blank_lines(rows, path):
+    remark = "two\nlines" if "person_id" in rows else ""
+    text = rows.assign(remark=remark).to_csv(sep="\t")
+    path.with_suffix(".tsv").write_text(f"\n\n{text}\n")
+
+
 def in_duckdb(rows, path):
     with duckdb.connect(path.with_name("cdm.duckdb")) as db:
         db.register("rows", dates(rows, lambda each: each))
@@ -61,6 +67,19 @@ FORMS = {
     "a European spreadsheet": lambda rows, path: rows.to_csv(
         f"{path}.csv", sep=";", decimal=",", encoding="utf-8-sig", lineterminator="\r\n"
     ),
+    "parquet in a time zone, by partition": lambda rows, path: (
+        dates(rows, lambda each: each.dt.tz_localize("Europe/Berlin"))
+        .assign(half=rows.index % 2)
+        .to_parquet(path, partition_cols=["half"])
+    ),
+    "parquet at an offset": lambda rows, path: dates(
+        rows, lambda each: each.dt.tz_localize("+05:30")
+    ).to_parquet(f"{path}.parquet"),
+    "numbered parts": lambda rows, path: [
+        rows[i::2].to_csv(f"{path}_part{i}_0.csv.gz", index=False) for i in range(2)
+    ],
+    "blank lines": blank_lines,
+    "old Mac line ends": lambda rows, path: rows.to_csv(f"{path}.csv", lineterminator="\r"),
     "shuffled, and all twice": lambda rows, path: (
         pd.concat([rows, rows]).sample(frac=1, random_state=0).to_csv(f"{path}.csv", index=False)
     ),
@@ -82,10 +101,12 @@ def test_an_absent_or_empty_modality_is_named_and_left_out(omop, tmp_path):
     folder = shutil.copytree(omop, tmp_path / "omop")
     for table in ("measurement", "concept_ancestor", "observation_period"):
         (folder / f"{table}.csv").unlink()
-    (folder / "observation.csv").write_text("")
+    for name in ("observation", "measurement_old", "concept_class"):
+        (folder / f"{name}.csv").write_text("")
     prepare(folder, Design(), tmp_path, threads=1)
     notes = pd.read_parquet(tmp_path / "notes.parquet")["note"]
-    assert notes.str.partition(":")[0].tolist() == ["Labs", "Function"]
+    assert notes.str.split().str[0].tolist() == ["Not", "CONCEPT_ANCESTOR", "Labs:", "Function:"]
+    assert "measurement_old.csv" in notes[0]
     kept = pd.read_parquet(tmp_path / "features.parquet")["modality"].unique()
     assert [*kept] == ["Demographics", "Diagnoses", "Drugs", "Procedures"]
 
@@ -94,6 +115,11 @@ def test_an_absent_or_empty_modality_is_named_and_left_out(omop, tmp_path):
     ("file", "text", "message"),
     [
         ("drug_exposure.csv", None, "no table DRUG_EXPOSURE"),
+        ("drug_exposure_part2.csv", "", "more than one copy of DRUG_EXPOSURE"),
+        ("measurement.csv.bz2", "", "measurement.csv.bz2 must be unpacked"),
+        ("measurement.parquet", "secret", "not a Parquet file"),
+        ("drug_exposure.csv", "{header},person_id\n", "two columns have one name"),
+        ("drug_exposure.csv", "{header}\n4.6e18,2020-01-01,5\n", "float too long"),
         ("PERSON.parquet", "", "more than one copy of PERSON"),
         ("person.csv", "person_id,gender_concept_id\n1,2\n", "PERSON has no column year_of_birth"),
         ("drug_exposure.csv", "{header}\n1,03/04/2020,5\n", "start_date .* year first"),

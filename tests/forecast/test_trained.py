@@ -13,7 +13,7 @@ from adprog.forecast.grid import OUTCOMES, on_grid
 from adprog.forecast.predict import predictors
 from adprog.forecast.trainer import Schedule
 from adprog.forecast.variants import PUBLISHED, Hyperparameters, Variant
-from adprog.report.metrics import with_scores
+from adprog.report.scores import with_scores
 
 TABLE_3 = Path(__file__).parents[2] / "replication/published/gnova_table3.csv"
 

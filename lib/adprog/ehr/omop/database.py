@@ -1,7 +1,5 @@
 """Opens any OMOP export as one set of typed views, which `views.yaml` lists."""
 
-import csv
-import glob
 import gzip
 import re
 import zipfile
@@ -15,14 +13,22 @@ from tempfile import TemporaryDirectory
 import duckdb
 import yaml
 
-from adprog.ehr.omop.files import TABLES, require_tables, source_files, table_files
+from adprog.ehr.omop.files import (
+    REQUIRED,
+    TABLES,
+    passed_over,
+    require_tables,
+    source_files,
+    table_files,
+)
+from adprog.ehr.omop.reading import literal, quoted, read_table
 from adprog.errors import InputError
 
 VIEWS = yaml.safe_load((files(__package__) / "views.yaml").read_text(encoding="utf-8"))
 MEMORY = "2GB"  # Beyond it DuckDB works on disk.
 WANTED = {
-    "id": "a whole number",
-    "number": "a number",
+    "id": "a whole number, or is a float too long to be exact",
+    "number": "a number with a decimal point",
     "date": "a date with its year first",
     "time": "a time with its year first",
 }
@@ -42,6 +48,9 @@ class Database:
     def has(self, query: str) -> bool:
         return bool(self(f"FROM ({query}) LIMIT 1").fetchall())
 
+    def count(self, query: str) -> int:
+        return self(f"SELECT count(*) FROM ({query})").fetchall()[0][0]
+
 
 @contextmanager
 def open_omop(path: str | Path, threads: int | None = None) -> Iterator[Database]:
@@ -51,7 +60,7 @@ def open_omop(path: str | Path, threads: int | None = None) -> Iterator[Database
     settings = {"memory_limit": MEMORY, "autoinstall_known_extensions": False}
     with TemporaryDirectory() as scratch, duckdb.connect(config=settings) as connection:  # type: ignore[arg-type]
         db = Database(connection, path)
-        db(f"SET temp_directory = {_text(scratch)}; SET TimeZone = 'UTC'")
+        db(f"SET temp_directory = {literal(scratch)}; SET TimeZone = 'UTC'")
         db("SET preserve_insertion_order = false; SET enable_progress_bar = false")
         if threads:
             db(f"SET threads = {threads:d}")
@@ -60,6 +69,9 @@ def open_omop(path: str | Path, threads: int | None = None) -> Iterator[Database
             sources = _sources(db, Path(scratch))
             for table in TABLES:
                 db(f"CREATE VIEW {table} AS {_typed(db, table, sources.get(table))}")
+            for table in (*REQUIRED, "concept", "concept_ancestor"):
+                if not db.has(f"FROM {table}"):
+                    db.notes.append(f"{table.upper()} is absent or empty.")
             yield db
         except (duckdb.InvalidInputException, duckdb.IOException) as error:
             raise InputError(f"{path}: {_without_cells(str(error))}") from None
@@ -74,55 +86,21 @@ def _sources(db: Database, scratch: Path) -> dict[str, str | None]:
         with zipfile.ZipFile(folder) as archive:
             archive.extractall(folder := scratch / "tables")
     if folder.is_dir():
-        return {table: _read(each) for table, each in table_files(folder, db.source).items()}
+        tables = table_files(folder, db.source)
+        if others := passed_over(folder, [file for each in tables.values() for file in each]):
+            db.notes.append(f"Not read as part of a table: {', '.join(others)}.")
+        return {table: read_table(table, shards) for table, shards in tables.items()}
 
-    db(f"ATTACH {_text(db.source)} AS export (READ_ONLY, TYPE duckdb)")
+    db(f"ATTACH {literal(db.source)} AS export (READ_ONLY, TYPE duckdb)")
     stored = "SELECT table_schema, table_name FROM information_schema.tables"
     found: dict[str, str | None] = {}
     for schema, name in db(f"{stored} WHERE table_catalog = 'export'").fetchall():
         if name.lower() in found:
             raise InputError(f"{db.source}: more than one schema has a table {name.upper()}.")
         if name.lower() in TABLES:
-            found[name.lower()] = f"export.{_name(schema)}.{_name(name)}"
+            found[name.lower()] = f"export.{quoted(schema)}.{quoted(name)}"
     require_tables([*found], db.source)
     return found
-
-
-def _read(shards: list[Path]) -> str | None:
-    def literal(file: Path) -> str:
-        return _text(glob.escape(str(file)))
-
-    if shards[0].suffix.lower() == ".parquet":
-        return f"read_parquet([{', '.join(map(literal, shards))}], union_by_name = true)"
-    alike: dict[str, list[str]] = {}
-    for shard in shards:
-        if options := _csv_options(shard):
-            alike.setdefault(options, []).append(literal(shard))
-    reads = []
-    for options, names in alike.items():
-        read = f"read_csv([{', '.join(names)}], {options})"
-        cells = "replace(COLUMNS(*), ',', '.')" if "delim = ';'" in options else "*"
-        reads.append(f"SELECT {cells} FROM {read}")
-    return f"({' UNION ALL BY NAME '.join(reads)})" if reads else None
-
-
-def _csv_options(file: Path) -> str | None:
-    """The dialect, from the header alone. None for an empty file."""
-    zipped = file.suffix.lower() == ".gz"
-    with (gzip.open if zipped else open)(file, "rb") as data:
-        header = data.readline(100_000).decode("utf-8-sig").strip("\r\n")
-    if not header:
-        return None
-    delimiter = max(",;\t|", key=header.count)
-    # Athena's tab-separated vocabulary has quotes that quote nothing.
-    quote = "" if delimiter == "\t" and '"' not in header else '"'
-    names = next(csv.reader([header], delimiter=delimiter))
-    columns = (f"{_text(name.strip().lower() or i)}: 'VARCHAR'" for i, name in enumerate(names))
-    return (
-        f"auto_detect = false, header = true, delim = '{delimiter}', quote = '{quote}', "
-        f"escape = '{quote}', compression = '{'gzip' if zipped else 'none'}', "
-        f"columns = {{{', '.join(columns)}}}"
-    )
 
 
 def _typed(db: Database, table: str, source: str | None) -> str:
@@ -143,8 +121,14 @@ def _converted(cell: str, kind: str, where: str) -> str:
         return f"coalesce(trim({cell}), '')"
     if kind == "concept":
         return f"coalesce({_converted(cell, 'id', where)}, 0)"
+    # A result such as "<5" is no number, and is left out. "1,5" is one that cannot be read.
+    faulty = (
+        f"regexp_full_match({cell}, '[-\\d., ]*\\d,\\d[\\d., ]*')"
+        if kind == "number"
+        else f"NOT is_missing({cell})"
+    )
     fault = f"error('{where} has a value that is not {WANTED[kind]}.')"
-    return f"coalesce(as_{kind}(trim({cell})), CASE WHEN NOT is_missing({cell}) THEN {fault} END)"
+    return f"coalesce(as_{kind}(trim({cell})), CASE WHEN {faulty} THEN {fault} END)"
 
 
 def _without_cells(message: str) -> str:
@@ -155,12 +139,4 @@ def _without_cells(message: str) -> str:
     file = re.findall(r"^\s*file = (.*)$", message, re.MULTILINE)
     where = "".join(f"{Path(name).name}, " for name in file[-1:])
     line = "".join(re.findall(r"Line: (\d+)", first))
-    return f"{where}line {line} does not fit the header, or is not UTF-8."
-
-
-def _text(value: object) -> str:
-    return "'" + str(value).replace("'", "''") + "'"
-
-
-def _name(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'
+    return f"{where}line {line or '?'} does not fit the header, ends unlike it, or is not UTF-8."

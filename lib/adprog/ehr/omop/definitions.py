@@ -1,7 +1,7 @@
 """Sorts an export's concepts and source codes into the groups of `definitions.yaml`."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from importlib.resources import files
 
 import pandas as pd
@@ -30,9 +30,29 @@ def descendants(db: Database, concepts: Iterable[int]) -> list[int]:
     return [*concepts, *db(query, ids=[*concepts]).df()["concept"].tolist()]
 
 
-def classify(db: Database, rows: str, groups: Mapping[str, list[str]], name: str) -> None:
-    """Creates ``name``: the ``label`` of each group that a ``concept`` and ``source`` fall in."""
-    db(f"CREATE OR REPLACE TABLE used AS SELECT DISTINCT concept, source FROM {rows}")
+def classify(
+    db: Database,
+    rows: str,
+    groups: Mapping[str, list[str]],
+    name: str,
+    only_with: Sequence[str] = (),
+    unless: Sequence[str] = (),
+) -> None:
+    """Creates ``name``: the ``label`` of each group that a ``concept`` and ``source`` fall in.
+
+    The source value or the concept's own name must have a word of ``only_with``, if there are
+    any, and neither may have one of ``unless``.
+    """
+    db(
+        f"""
+        CREATE OR REPLACE TABLE used AS SELECT DISTINCT concept, source FROM (
+            SELECT concept, source, lower(concat(source, ' ', name)) AS text
+            FROM (SELECT DISTINCT concept, source FROM {rows})
+            LEFT JOIN (FROM concept WHERE concept != 0) USING (concept))
+        WHERE regexp_matches(text, $wanted) AND NOT regexp_matches(text, $unwanted)""",
+        wanted=any_word(only_with) if only_with else "",
+        unwanted=any_word(unless) if unless else "$.^",  # which matches nothing
+    )
     # Classifications are left out: a class of combinations names drugs that a member may lack.
     db("""
         CREATE OR REPLACE TABLE names AS
@@ -79,16 +99,19 @@ def _icd_codes(kinds: pd.DataFrame) -> pd.DataFrame:
     """Each row's undotted ``code``, and its ICD ``version`` and ``ccs`` group if it is ICD."""
     stated = kinds["vocabulary"].str.extract(r"^ICD(9|10)(?!P)", expand=False).astype(float)
     text = kinds["code"].where(stated.notna(), kinds["source"]).str.upper()
-    codes = text.str.replace(r"^ICD.*:|[^A-Z0-9]", "", regex=True)
+    codes = text.str.replace(r"^ICD[^ ]*:|\s\W*[A-Z]{2}.*|[^A-Z0-9]", "", regex=True)
+    # Another vocabulary's code, such as Read's G30.. for a heart attack, is not open to a guess.
+    explained = (kinds["code"].str.upper() == text) | kinds["vocabulary"].str.match("Read|ICD")
+    unexplained = ~explained & (codes != "")
     groups = {}
     for version, shape in ICD_SHAPES.items():
-        possible = (stated == version) | ((kinds["vocabulary"] == "") & codes.str.fullmatch(shape))
+        possible = (stated == version) | (unexplained & codes.str.fullmatch(shape))
         found = {code: ccs_group(code, version) for code in codes[possible].unique()}
         groups[version] = codes.map(found).where(possible).astype(float)
     is_nine = groups[9].notna() & (groups[10].isna() | kinds["early"])
     ccs = groups[9].where(is_nine, groups[10])
     # A site's own numbers can look like ICD-9, so a guess stands only if most rows bear it out.
-    guessed = kinds["n"] * ((kinds["vocabulary"] == "") & (codes != ""))
+    guessed = kinds["n"] * unexplained
     if 2 * guessed[ccs.notna()].sum() < guessed.sum():
         ccs = ccs.where(stated.notna())
     versions = (10 - is_nine).where(ccs.notna())

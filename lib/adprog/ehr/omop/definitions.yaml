@@ -18,7 +18,7 @@ diagnoses:
       380701: Lewy body disease
       4043378: Frontotemporal dementia
     icd9: ["290.0", "290.1", "290.2", "290.3", "290.4", "294.1", "294.2", "331.0", "331.1", "331.2", "331.7", "331.82"]
-    icd10: [F01, F02, F03, G30, G31.0, G31.1, G31.83]
+    icd10: [F00, F01, F02, F03, G30, G31.0, G31.1, G31.83]
   mci:
     concepts:
       4297400: Mild cognitive disorder
@@ -44,6 +44,8 @@ drugs:
   Proton pump inhibitors: [omeprazole, esomeprazole, pantoprazole, lansoprazole, dexlansoprazole, rabeprazole]
   H2 blockers: [famotidine, ranitidine, cimetidine, nizatidine]
 
+# A row whose own text has one of these is no procedure in this sense.
+examinations: [auscultation, examination, assessment, screening, test, testing, measurement, monitoring, education, rehabilitation, imaging, scan, ct, mri, tomography, resonance, ultrasound, ultrasonography, echocardiography, radiography, x-ray]
 procedures:
   Abdomen: [cholecystectomy, abdomen, abdominal, appendectomy, colectomy, colonoscopy, laparoscopy, laparotomy]
   Cardiac: [cardiac catheterization, cardiac, heart, coronary, cardioversion, pacemaker]
@@ -56,7 +58,7 @@ procedures:
 # Output of an NLP system, in OBSERVATION or NOTE_NLP. A row counts if its text names an activity
 # and an impairment, and neither the text nor the row's value is a denial.
 impairments: [difficulty, difficulties, unable, cannot, impaired, impairment, dependent, assistance, help, fsa, adl, iadl]
-denials: ["no", not, none, without, denies, independent, "false", "n", "0", "0.0"]
+denials: ["no", not, none, without, denies, independent]
 function:
   Bathing: [bathing, bath, bathe, showering]
   Dressing: [dressing, dress]

@@ -3,17 +3,18 @@
 import pandas as pd
 
 from adprog.ehr.omop.database import Database
-from adprog.ehr.omop.definitions import CONDITIONS, DEFINITIONS, KIND, any_word, classify
+from adprog.ehr.omop.definitions import CONDITIONS, DEFINITIONS, KIND, classify
 
 HALF_YEAR = 365.25 / 2
 YEARS = 12  # two beyond follow-up, to show how little is recorded earlier
 LONG_EXPOSURE = 30  # days
 LONGEST_EXPOSURE, LONGEST_SUPPLY = 3653, 366  # days; a longer one is a placeholder or a slip
 LONGEST_PROCEDURE = 24  # hours
-NO = [4188540, 45878245]  # concepts
+NO_CONCEPTS, NO_ANSWERS = [4188540, 45878245], ["no", "n", "false", "0", "none", "independent"]
 
 FINDINGS = f"""(
-    SELECT person_id, day, concept, source, answer, value = 0 OR answer_concept IN {NO} AS denied
+    SELECT person_id, day, concept, source, answer,
+        value = 0 OR answer_concept IN {NO_CONCEPTS} AS denied
     FROM observation
     UNION ALL SELECT person_id, day, concept, source, answer, false
     FROM note_nlp JOIN note USING (note_id))"""
@@ -48,7 +49,7 @@ MODALITIES = {
         LEFT JOIN procedure_kinds USING (concept, source)""",
     "Function": f"""
         SELECT person_id, day, 1 AS value,
-            CASE WHEN NOT (coalesce(denied, false) OR lower(answer) IN $denials)
+            CASE WHEN NOT (coalesce(denied, false) OR lower(answer) IN {NO_ANSWERS})
                 THEN label END AS key
         FROM {FINDINGS} LEFT JOIN impairments USING (concept, source)""",
 }
@@ -60,8 +61,17 @@ def create_events(db: Database) -> pd.DataFrame:
     Nothing on or after a person's cutoff enters. A lab's value is its mean in the bin, and a
     procedure's is its total hours.
     """
-    classify(db, "procedure_occurrence", DEFINITIONS["procedures"], "procedure_kinds")
-    _create_impairments(db)
+    listed = DEFINITIONS
+    classify(
+        db,
+        "procedure_occurrence",
+        listed["procedures"],
+        "procedure_kinds",
+        unless=listed["examinations"],
+    )
+    classify(
+        db, FINDINGS, listed["function"], "impairments", listed["impairments"], listed["denials"]
+    )
     db("""
         CREATE OR REPLACE TABLE events (modality VARCHAR, key VARCHAR, unit VARCHAR,
             person INT, bin TINYINT, value DOUBLE, n_rows INT)""")
@@ -79,7 +89,6 @@ def create_events(db: Database) -> pd.DataFrame:
                     {bins} AS bin, {first} AS began
                 FROM ({rows}) JOIN members USING (person_id) WHERE day < cutoff)
             WHERE bin < {2 * YEARS} GROUP BY ALL""",
-            **({"denials": DEFINITIONS["denials"]} if "$denials" in rows else {}),
         )
     counts = db("""
         SELECT modality, sum(n_rows) AS rows, sum(n_rows) FILTER (key IS NOT NULL) AS mapped,
@@ -87,17 +96,3 @@ def create_events(db: Database) -> pd.DataFrame:
         FROM events GROUP BY ALL""").df()
     db("DELETE FROM events WHERE key IS NULL")
     return counts.set_index("modality").reindex([*MODALITIES]).fillna(0).astype(int).reset_index()
-
-
-def _create_impairments(db: Database) -> None:
-    classify(db, FINDINGS, DEFINITIONS["function"], "activities")
-    db(
-        """
-        CREATE OR REPLACE TABLE impairments AS
-        SELECT DISTINCT concept, source, label FROM (
-            SELECT a.*, lower(concat(source, ' ', name)) AS text
-            FROM activities a LEFT JOIN (FROM concept WHERE concept != 0) USING (concept))
-        WHERE regexp_matches(text, $impaired) AND NOT regexp_matches(text, $denied)""",
-        impaired=any_word(DEFINITIONS["impairments"]),
-        denied=any_word(word for word in DEFINITIONS["denials"] if word.isalpha() and word[1:]),
-    )

@@ -40,7 +40,7 @@ class Extract:
 
 def extract(db: Database, cohort: Cohort, design: Design, records: Path) -> Extract:
     """Also writes ``records``: person, step of follow-up, feature and value, in that order."""
-    people = _follow_up(cohort.people, design)
+    people = _follow_up(cohort.people, design, db.notes)
     db.connection.register("matched", people)
     db("CREATE OR REPLACE VIEW members AS SELECT * REPLACE (cutoff::DATE AS cutoff) FROM matched")
     mapping = create_events(db)
@@ -68,14 +68,16 @@ def extract(db: Database, cohort: Cohort, design: Design, records: Path) -> Extr
     return Extract(people, features, presence, mapping)
 
 
-def _follow_up(cohort: pd.DataFrame, design: Design) -> pd.DataFrame:
+def _follow_up(cohort: pd.DataFrame, design: Design, notes: list[str]) -> pd.DataFrame:
     """Matched sets go whole into seven folds. Each person is followed for 1 to 21 steps."""
     matched = cohort[cohort.groupby("matched_set")["is_case"].transform("size") > 1]
     sets, names = pd.factorize(matched["matched_set"])
     if len(names) < FEWEST_CASES:
+        cases = cohort["is_case"].sum()
+        hints = ["A wider birth_window finds more controls."] if cases >= FEWEST_CASES else notes
         raise InputError(
-            f"Too few cases: {cohort['is_case'].sum()} meet the rule and {len(names)} of them have "
-            f"a control, but the models need {FEWEST_CASES}. A wider birth_window finds more."
+            f"Too few cases: {cases} meet the rule and {len(names)} of them have a control, but "
+            f"the models need {FEWEST_CASES}. {' '.join(hints)}"
         )
     rng = np.random.default_rng([design.seed, 1])
     people = pd.DataFrame(

@@ -10,7 +10,11 @@ TABLES = (
     *REQUIRED, "observation_period", "visit_occurrence", "death", "measurement",
     "procedure_occurrence", "observation", "note", "note_nlp", "concept", "concept_ancestor",
 )  # fmt: skip
-DATA_FILE = re.compile(r"([^.].*?)([-_.]\d+)?\.(?:parquet|[ct]sv(?:\.gz)?)")
+DATA_FILE = re.compile(r"[^._].*\.(parquet|[ct]sv)(\.(gz|bz2|xz|zst))?")
+# The longest names come first, so that note_nlp is not taken for a part of note.
+NAMED = re.compile(
+    rf"({'|'.join(sorted(TABLES, key=len, reverse=True))})([-_ (][^.]*|\.\d+)?(\..*)?"
+)
 
 
 def source_files(path: str | Path) -> list[Path]:
@@ -26,28 +30,50 @@ def source_files(path: str | Path) -> list[Path]:
 
 
 def is_table(file: Path) -> bool:
-    match = DATA_FILE.fullmatch(file.name.lower())
-    return bool(match and match[1] in TABLES)
+    return bool(DATA_FILE.fullmatch(file.name.lower()) and _table_of(file.name))
+
+
+def passed_over(folder: Path, read: list[Path]) -> list[str]:
+    """Files that are named much like a table, but are not known to be a part of it."""
+    names = (file.name for file in {*_data_files(folder)} - {*read})
+    alike = (name for name in names if NAMED.fullmatch(name.lower()))
+    return sorted(name for name in alike if not name.lower().startswith("concept_"))
+
+
+def _data_files(folder: Path) -> list[Path]:
+    files = (file for file in folder.rglob("*") if DATA_FILE.fullmatch(file.name.lower()))
+    return sorted(filter(Path.is_file, files))
+
+
+def _table_of(name: str) -> str | None:
+    """For a table's name, alone or with something numbered after it."""
+    match = NAMED.fullmatch(name.lower())
+    is_part = match and (
+        not match[2] or re.fullmatch(r"([-_ .()]|part|chunk|shard|\d)*\d.*", match[2])
+    )
+    return match[1] if match and is_part else None
 
 
 def table_files(folder: Path, source: Path) -> dict[str, list[Path]]:
     """Each table is one file, numbered files, or a folder of shards, at any depth."""
     found: dict[str, dict[Path, list[Path]]] = {}
-    for file in sorted(folder.rglob("*")):
-        if not (match := DATA_FILE.fullmatch(file.name.lower())) or not file.is_file():
+    for file in _data_files(folder):
+        inside = file.relative_to(folder)
+        named = (each for each in inside.parents if each.name.lower().split(".")[0] in TABLES)
+        copy = next(named, inside)
+        if not (table := _table_of(copy.name)):
             continue
-        if file.parent != folder and (table := file.parent.name.lower().split(".")[0]) in TABLES:
-            copy = file.parent
-        elif (table := match[1]) in TABLES:
-            copy = file.with_name(f"{table}_*") if match[2] else file
-        else:
-            continue
+        if file.suffix.lower() in (".bz2", ".xz", ".zst"):
+            raise InputError(f"{source}: {inside} must be unpacked, or compressed with gzip.")
+        if copy == inside and not re.fullmatch(rf"{table}\.\D.*", inside.name.lower()):
+            copy = inside.with_name(f"{table}_*")
         found.setdefault(table, {}).setdefault(copy, []).append(file)
     for table, copies in found.items():
         if len(copies) > 1:
-            names = ", ".join(str(copy.relative_to(folder)) for copy in copies)
+            names = ", ".join(map(str, copies))
             raise InputError(
-                f"{source}: more than one copy of {table.upper()} ({names}). Keep one."
+                f"{source}: more than one copy of {table.upper()} ({names}). "
+                "Keep one, or number all parts."
             )
     require_tables([*found], source)
     return {table: files for table, copies in found.items() for files in copies.values()}

@@ -1,12 +1,12 @@
 -- Every cell is read as text and converted here, so all formats are read alike.
 -- Each macro gives NULL for text that it cannot read.
 
--- Through a decimal, since a double would merge 64-bit ids.
-CREATE MACRO as_id(x) AS coalesce(
-    CASE WHEN NOT contains(x, '.') THEN try_cast(x AS BIGINT) END,
-    CASE WHEN try_cast(x AS DECIMAL(38, 6)) % 1 = 0
-        THEN try_cast(try_cast(x AS DECIMAL(38, 6)) AS BIGINT) END
-);
+-- A float beyond 2^53 has lost its last digits, and would match nobody or somebody else.
+CREATE MACRO as_id(x) AS CASE
+    WHEN NOT (contains(x, '.') OR contains(x, 'e') OR contains(x, 'E')) THEN try_cast(x AS BIGINT)
+    WHEN abs(try_cast(x AS DOUBLE)) < 2 ** 53 AND try_cast(x AS DOUBLE) % 1 = 0
+        THEN try_cast(try_cast(x AS DOUBLE) AS BIGINT)
+END;
 
 CREATE MACRO as_number(x) AS try_cast(x AS DOUBLE);
 
