@@ -17,14 +17,13 @@ rule simulate_cohort:
         "../scripts/simulate_cohort.py"
 
 
-checkpoint read_visits:
+rule read_visits:
     input:
         rules.simulate_cohort.output if SYNTHETIC else USER_FILES,
         library(*(f"cohort/{m}.py" for m in "adni files mapping read schema tables tidy".split())),
     output:
         visits=f"{RUN}/data/visits.parquet",
         notes=f"{RUN}/data/notes.txt",
-        columns=f"{RUN}/data/columns.txt",
     params:
         cohort=rules.simulate_cohort.output[0] if SYNTHETIC else config.get("cohort"),
         columns=COLUMNS,

@@ -1,5 +1,8 @@
 """From stored results to executed notebooks, verdicts and the site."""
 
+from functools import cache
+
+from adprog.cohort import read_visits
 from adprog.report.names import exhibit_file
 
 PAPERS = read_yaml("papers.yaml")
@@ -16,6 +19,15 @@ def verdicts(**wanted):
     return [f"{RUN}/verdicts/{row['id']}.csv" for row in listed("claims.csv", **wanted)]
 
 
+@cache
+def cohort_columns():
+    """Not from a checkpoint: Snakemake misses changes that lie behind two of those."""
+    try:
+        return {*read_visits(str(config["cohort"]), COLUMNS).visits.dropna(axis=1, how="all")}
+    except InputError:
+        return set()
+
+
 def reported(wildcards):
     """The paper that was asked for, or else all that the data can support."""
     if "paper" in wildcards.keys():
@@ -23,11 +35,9 @@ def reported(wildcards):
     if SYNTHETIC:
         return [*PAPERS]
     given = [paper for paper in PAPERS if PAPERS[paper]["data"] in config]
-    columns = set()
-    if "cohort" in config:
-        columns = {*Path(checkpoints.read_visits.get().output.columns).read_text().split()}
-    supported = [p for p in given if all(columns & {*one_of} for one_of in PAPERS[p]["needs"])]
-    return supported or given  # Their own checks then say what is missing.
+    lacking = [p for p in given if not all(cohort_columns() & {*one} for one in PAPERS[p]["needs"])]
+    # A cohort that supports no paper is an error, which the papers' own checks then name.
+    return given if {"gnova", "gelir"} <= {*lacking} else [p for p in given if p not in lacking]
 
 
 def report_inputs(wildcards):
