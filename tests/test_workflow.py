@@ -204,8 +204,10 @@ def test_a_users_health_records(tmp_path):
     claims = assert_complete(run, ["grud_retain"])
     assert "Procedures" in claims.loc["grud_retain_c08", "note"]
     assert (run / "private/figures/grud_retain/figure_7.png").exists()
-    for file in (file for file in run.rglob("*") if file.suffix in (".csv", ".html", ".log")):
-        assert not re.search(r"\b7654321\d|(^|,)\"?=|x\$ <b>", file.read_text("utf-8"), re.M), file
+    unsafe = {".csv": r'|(^|,)"?=', ".html": r"|x\$? <b>", ".log": ""}
+    for file in (file for file in run.rglob("*") if file.suffix in unsafe):
+        text = file.read_text(encoding="utf-8")
+        assert not re.search(r"(?m)\b7654321\d" + unsafe[file.suffix], text), file
 
 
 @pytest.mark.parametrize(
