@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 import patsy
 import scipy.linalg
+from threadpoolctl import ThreadpoolController
 
 from adprog.errors import ConvergenceError, InputError
 from adprog.mixed.batches import batches
@@ -24,6 +25,8 @@ TIE = 1e-5  # in deviance
 COLLINEAR = 1e-10  # of a column's length, left once the earlier columns are taken out
 
 
+# On such small matrices, more threads only wait for each other, and a fit takes twice as long.
+@ThreadpoolController().wrap(limits=1, user_api="blas")
 def fit(
     formula: str,
     data: pd.DataFrame,
@@ -68,7 +71,8 @@ def fit(
     """
     if mean not in DEGREES:
         raise InputError(f"mean must be one of {', '.join(DEGREES)}, not {mean!r}.")
-    caller = patsy.EvalEnvironment.capture(1).with_outer_namespace({"np": np})
+    # Two frames up, past the decorator.
+    caller = patsy.EvalEnvironment.capture(2).with_outer_namespace({"np": np})
     data = pd.DataFrame(data)
     design = Design(formula, data, group, time, DEGREES[mean], caller.namespace)
     times, none = design.times, np.empty(0)
@@ -111,7 +115,7 @@ def _estimable(design: Design, coordinates: np.ndarray) -> list[int]:
                 f"{design.time} varies too little, for its size, to fit {name}. Count it from a "
                 "nearer origin, or try a simpler mean."
             )
-        warnings.warn(f"{name} is collinear with earlier terms, and is left out.", stacklevel=3)
+        warnings.warn(f"{name} is collinear with earlier terms, and is left out.", stacklevel=4)
 
 
 def _rough_variances(
