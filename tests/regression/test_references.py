@@ -28,6 +28,7 @@ def test_each_notebook_has_an_executed_reference(source):
     reference = code(HERE / source.parent.name / source.name)
     assert [c.source for c in reference] == [c.source for c in code(source)], "run make references"
     assert all(cell.execution_count for cell in reference), "nbval skips cells that never ran"
+    assert not [out for cell in reference for out in cell.outputs if out.get("name") == "stderr"]
     assert not any(cell.outputs for cell in code(source)), "sources are kept without outputs"
 
 

@@ -61,7 +61,8 @@ def importance(
         with np.errstate(invalid="ignore"):  # A bootstrap sample can lack cases at a late step.
             return np.array([Ranking(risks[r], is_case[r], w).auroc() for r, w in scored])
 
-    before = [aurocs(network, []) for network in networks]
+    before = np.array([aurocs(network, []) for network in networks])
+    before[before < 1e-4] = np.nan  # A sample with one case can have no AUROC to lose.
     groups = {(name, -1): [*rows.index] for name, rows in features.groupby("modality")}
     groups |= {(name, number): [number] for number, name in features["modality"].items()}
     cells = {}
