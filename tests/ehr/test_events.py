@@ -28,8 +28,8 @@ def events(tiny):
         }
 
 
-def test_bins_end_on_the_day_before_index(tiny):
-    for days in (1, 0, -1, -183, -184, -4383, -4384):
+def test_bins_end_on_the_day_before_index_and_a_repeated_row_counts_once(tiny):
+    for days in (1, 0, -1, -1, -183, -184, -4383, -4384):
         tiny.add("measurement", 1, days, concept=7, value=days)
     tiny.add("measurement", 1, -5, concept=0, value=9)
     for value in ("NA", "<5"):

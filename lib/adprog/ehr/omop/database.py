@@ -108,7 +108,9 @@ def _typed(db: Database, table: str, source: str | None) -> str:
     columns = []
     for alias, (name, kind) in VIEWS[table].items():
         if source and name not in stored and kind.endswith("!"):
-            raise InputError(f"{db.source}: {table.upper()} has no column {name}.")
+            raise InputError(
+                f"{db.source}: {table.upper()} has no column {name} in its first line."
+            )
         cell = f"{name}::VARCHAR" if name in stored else "NULL::VARCHAR"
         columns.append(
             f"{_converted(cell, kind.rstrip('!'), f'{table.upper()}.{name}')} AS {alias}"

@@ -29,7 +29,8 @@ MODALITIES = {
         SELECT person_id, day, value,
             CASE WHEN isfinite(value) THEN 'concept ' || nullif(concept, 0) END AS key,
             coalesce(nullif(unit, 0)::VARCHAR, lower(unit_source)) AS unit
-        FROM measurement""",
+        FROM (SELECT DISTINCT m.* FROM measurement m JOIN members USING (person_id)
+            WHERE day < cutoff)""",
     # An exposure counts from its thirtieth day, since its length is not known before.
     "Drugs": f"""
         SELECT person_id, 1 AS value, coalesce(
