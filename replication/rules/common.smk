@@ -14,6 +14,7 @@ from adprog.errors import InputError
 
 ROOT = Path(workflow.basedir)
 REPLICATION = ROOT / "replication"
+DEVICE_CODE = [REPLICATION / "scripts/device.py"]
 STORED = {}  # what each paper's notebooks read; filled in by its rules
 SYNTHETIC = not {"cohort", "omop"} & config.keys()
 COLUMNS = config.get("columns")

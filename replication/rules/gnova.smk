@@ -10,7 +10,7 @@ EXPERIMENT = {"spacing": config["spacing"], "seed": config["seed"]}
 DATA_CODE = [REPLICATION / "scripts/gnova_job.py"] + library(
     "cohort/splits.py", *(f"forecast/{m}.py" for m in ("grid", "features", "experiment"))
 )
-TRAINING_CODE = DATA_CODE + library(
+TRAINING_CODE = DATA_CODE + DEVICE_CODE + library(
     "report/scores.py",
     *(f"forecast/{m}.py" for m in ("layers", "gru", "gnova", "variants", "trainer", "fits")),
 )

@@ -10,7 +10,8 @@ RISK_MODELS = {
     **({"null": ["grud_retain", "counts"]} if SYNTHETIC else {}),
 }
 OMOP_CODE = library("ehr/omop/*.*", "ehr/records.py")
-RISK_CODE = library("ehr/records.py", "ehr/risk/*.py") + [REPLICATION / "scripts/ehr_job.py"]
+RISK_CODE = library("ehr/records.py", "ehr/risk/*.py") + DEVICE_CODE
+RISK_CODE.append(REPLICATION / "scripts/ehr_job.py")
 SCORING_CODE = RISK_CODE + library("report/ranking.py", "ehr/study/replicates.py")
 RISK = {"seed": config["seed"], "device": config["device"]}
 SCORING = {**RISK, "draws": SCALE["draws"], "fewest_cases": SCALE["fewest_cases"]}
