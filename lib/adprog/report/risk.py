@@ -1,7 +1,6 @@
 """Looking up and drawing the stored results of the risk models."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -93,7 +92,7 @@ def estimate(cohort: str, replicates: pd.Series) -> Estimate:
     if np.isnan(value):
         return Estimate.exactly(np.nan)
     if cohort == "published":
-        return replace(student(others - others.mean() + value), value=value)
+        return student(others - others.mean() + value)
     return Estimate(value, *others.quantile([(1 - LEVEL) / 2, (1 + LEVEL) / 2]))
 
 

@@ -91,14 +91,12 @@ class Workbook:
         source = "No data is shown" if shows == "no data" else data_label(self.about)
         if shows == "individuals" and not self.synthetic:
             self._save(figure, f"{name}. {caption} {source}.", f"private/{file}")
-            figure = plt.figure(figsize=(WIDTH, 0.1))
+            figure = _blank()
             caption = f"It shows individuals, so it is kept out of the report, in private/{file}."
         return self._save(figure, f"{name}. {caption} {source}.", file)
 
     def absent_figure(self, name: str, needs: Sequence[str]) -> Picture:
-        return self.figure(
-            name, f"Not built. {self.lacking(needs)}", plt.figure(figsize=(WIDTH, 0.1))
-        )
+        return self.figure(name, f"Not built. {self.lacking(needs)}", _blank())
 
     def claim(
         self,
@@ -156,3 +154,8 @@ class Workbook:
         figure.savefig(self._path(file), bbox_inches="tight", metadata={"Software": None})
         plt.close(figure)
         return Picture(self.out / file, caption)
+
+
+def _blank() -> Figure:
+    """Room for a caption alone."""
+    return plt.figure(figsize=(WIDTH, 0.1))

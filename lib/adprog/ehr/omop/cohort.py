@@ -80,7 +80,9 @@ def _members(cases: pd.DataFrame, pool: pd.DataFrame, drawn: pd.DataFrame) -> pd
         index_date=cases["index_date"].to_numpy()[people["case"]],
         birth_date=pd.to_datetime(people["born"], unit="D"),
     )
-    ordered = people.sort_values(COLUMNS[1:3] + COLUMNS[:1], ascending=[True, False, True])
+    ordered = people.sort_values(
+        ["matched_set", "is_case", "person_id"], ascending=[True, False, True]
+    )
     return ordered[[*COLUMNS, *STRATA, "birth_date"]].reset_index(drop=True)
 
 
