@@ -7,6 +7,7 @@ configfile: f"{workflow.basedir}/replication/config.yaml"
 include: "replication/rules/common.smk"
 include: "replication/rules/cohort.smk"
 include: "replication/rules/gnova.smk"
+include: "replication/rules/beyond.smk"
 include: "replication/rules/gelir.smk"
 include: "replication/rules/grud_retain.smk"
 include: "replication/rules/report.smk"
@@ -32,3 +33,8 @@ rule gelir:
 rule grud_retain:
     input:
         f"{RUN}/report/.grud_retain",
+
+
+rule beyond:
+    input:
+        f"{RUN}/report/.beyond",

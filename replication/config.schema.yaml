@@ -19,8 +19,12 @@ properties:
       type: object
       propertyNames:
         enum: [patients, epochs, patience, repeats, trials, trial_epochs, mixed_folds, controls,
-               ehr_patients, ehr_epochs, imputer_rounds, draws, fewest_cases]
+               ehr_patients, ehr_epochs, imputer_rounds, draws, fewest_cases,
+               effort, beyond_folds, limit_patients]
       properties:
+        effort: {type: number, exclusiveMinimum: 0}
+        beyond_folds: {type: integer, minimum: 1, maximum: 5}
+        limit_patients: {type: integer, minimum: 50}
         imputer_rounds: {type: integer, minimum: 0}
         fewest_cases: {type: integer, minimum: 5}
       additionalProperties: {type: integer, minimum: 1}

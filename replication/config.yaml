@@ -26,6 +26,9 @@ device: cpu
 #   validation error.
 # repeats: seeds for the full model and for each other pooling.
 # trials, trial_epochs: size of each Optuna search.
+# effort: multiplies the length of training of gnova_plus and its rivals.
+# beyond_folds: how many of the five folds those are compared on.
+# limit_patients: size of the simulated cohort that shows the limit of their accuracy.
 # mixed_folds: folds in which the mixed models are cross-validated.
 # controls: cohorts with a linear mean, and bootstrap samples, for the mixed models' controls.
 # ehr_patients, ehr_epochs: size of the synthetic OMOP database, and the most epochs of a risk model.
@@ -35,13 +38,13 @@ device: cpu
 scales:
   quick:
     {patients: 300, epochs: 4, patience: 4, repeats: 1, trials: 2, trial_epochs: 1,
-     mixed_folds: 2, controls: 5,
+     effort: 0.05, beyond_folds: 2, limit_patients: 1000, mixed_folds: 2, controls: 5,
      ehr_patients: 1500, ehr_epochs: 2, imputer_rounds: 0, draws: 40, fewest_cases: 5}
   default:
     {patients: 1727, epochs: 35, patience: 12, repeats: 3, trials: 6, trial_epochs: 6,
-     mixed_folds: 20, controls: 60,
+     effort: 1, beyond_folds: 5, limit_patients: 50000, mixed_folds: 20, controls: 60,
      ehr_patients: 11000, ehr_epochs: 20, imputer_rounds: 0, draws: 200, fewest_cases: 10}
   paper:
     {patients: 1727, epochs: 500, patience: 500, repeats: 3, trials: 100, trial_epochs: 500,
-     mixed_folds: 20, controls: 1000,
+     effort: 1, beyond_folds: 5, limit_patients: 50000, mixed_folds: 20, controls: 1000,
      ehr_patients: 180000, ehr_epochs: 100, imputer_rounds: 20, draws: 1000, fewest_cases: 30}

@@ -31,3 +31,10 @@ grud_retain:
     gives the model a bias, filters both arms alike, and resamples matched sets for its intervals
   data: omop
   needs: []
+beyond:
+  title: Beyond the papers
+  summary: >-
+    GNOVA was compared with no baseline. These pages set it beside five rivals, and beside GNOVA+, a
+    calibrated forecaster that takes any visits and looks forward or back.
+  data: cohort
+  needs: [[cdrsb, mmse]]

@@ -34,9 +34,9 @@ METRES = {"1": 0.0254, "inches": 0.0254, "2": 0.01, "centimeters": 0.01}
 PLAUSIBLE = {"Weights": (30, 250), "Heights": (1.2, 2.15), "BMIs": (12, 70)}
 
 
-def read_adni(files: dict[str, Path], notes: list[str]) -> pd.DataFrame:
+def read_adni(files: dict[str, Path], extra: list[str], notes: list[str]) -> pd.DataFrame:
     notes.append(f"Read ADNI's {', '.join(file.name for file in files.values())}.")
-    visits = _read_merge(files["ADNIMERGE"], notes)
+    visits = _read_merge(files["ADNIMERGE"], extra, notes)
     if "VITALS" in files:
         visits["bmi"] = _bmi(files["VITALS"], visits, notes)
     else:
@@ -48,11 +48,11 @@ def read_adni(files: dict[str, Path], notes: list[str]) -> pd.DataFrame:
     return visits
 
 
-def _read_merge(path: Path, notes: list[str]) -> pd.DataFrame:
-    table = Table(path, ("RID", "VISCODE", "Years_bl"), MERGE_COLUMNS.values())
+def _read_merge(path: Path, extra: list[str], notes: list[str]) -> pd.DataFrame:
+    table = Table(path, ("RID", "VISCODE", "Years_bl"), [*MERGE_COLUMNS.values(), *extra])
     codes = _visit_codes(table, "VISCODE")
     visits = pd.DataFrame({"patient_id": _rids(table), "nominal_years": _nominal_years(codes)})
-    for name, column in MERGE_COLUMNS.items():
+    for name, column in (MERGE_COLUMNS | dict(zip(extra, extra, strict=True))).items():
         if column in table:
             cells = table.text(column, () if name in SIGNED else MISSING_CODES)
             visits[name] = convert(table, column, cells, name)

@@ -1,6 +1,7 @@
 """Long tables, read through a column mapping. The tidy CSV is the case that renames nothing."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -57,7 +58,7 @@ class _TextLoader(yaml.BaseLoader):
         return mapping
 
 
-def load_mapping(path: Path) -> dict[str, Source]:
+def load_mapping(path: Path, extra: Sequence[str] = ()) -> dict[str, Source]:
     try:
         entries = yaml.load(read_text(path), _TextLoader)
     except yaml.YAMLError as error:
@@ -68,7 +69,7 @@ def load_mapping(path: Path) -> dict[str, Source]:
         raise InputError(f"{path}: expected lines such as `patient_id: ID`.")
     mapping = {}
     for name, entry in entries.items():
-        if name not in KEYS:
+        if name not in (*KEYS, *extra):
             raise InputError(f"{path}: unknown key {name}. The keys are {', '.join(KEYS)}.")
         try:
             source = mapping[name] = Source.model_validate(entry)
@@ -88,17 +89,26 @@ def load_mapping(path: Path) -> dict[str, Source]:
     return mapping
 
 
-def read_tidy(path: Path, notes: list[str]) -> pd.DataFrame:
+def read_tidy(path: Path, extra: Sequence[str], notes: list[str]) -> pd.DataFrame:
     hint = "A table that is neither tidy visits nor named ADNIMERGE needs a column mapping."
-    table = Table(path, ("patient_id", "years"), COLUMNS, hint)
+    table = Table(path, ("patient_id", "years"), [*COLUMNS, *extra], hint)
     notes.append(f"Read {path.name} as tidy visits.")
-    return _apply(table, {name: Source(column=name) for name in COLUMNS if name in table}, notes)
+    return _apply(table, {name: Source(column=name) for name in table.cells}, notes)
 
 
-def read_mapped(path: Path, columns: Path, notes: list[str]) -> pd.DataFrame:
-    mapping = load_mapping(columns)
+def read_targets(path: Path) -> pd.DataFrame:
+    """Whom to forecast and when, in the file's own order."""
+    table = Table(path, ("patient_id", "years"))
+    years = table.numbers("years", table.text("years"))
+    table.refuse("years", years.isna(), "the time is missing")
+    return pd.DataFrame({"patient_id": table.ids("patient_id"), "years": years})
+
+
+def read_mapped(path: Path, columns: Path, extra: Sequence[str], notes: list[str]) -> pd.DataFrame:
+    mapping = load_mapping(columns, extra)
     required = [source.column for source in mapping.values()]
-    table = Table(path, required, hint=f"It is named in {columns}.")
+    table = Table(path, required, {*extra} - {*mapping}, f"It is named in {columns}.")
+    mapping = {name: Source(column=name) for name in extra if name in table} | mapping
     notes.append(f"Read {path.name} through the mapping {columns.name}.")
     return _apply(table, mapping, notes)
 

@@ -12,6 +12,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 
+from adprog.cohort.schema import COLUMNS
 from adprog.errors import InputError
 
 MAX_BYTES = 500_000_000
@@ -37,6 +38,11 @@ def read_text(path: Path) -> str:
 def fold_name(name: str) -> str:
     """One spelling for `DX_bl`, `DX.bl` and ` dx bl`."""
     return re.sub(r"[\s._-]+", "_", unicodedata.normalize("NFKC", name).strip().casefold())
+
+
+def tidy_name(name: str) -> str:
+    """The tidy column that a user means by `MMSE`, or else their own name for a column."""
+    return fold_name(name) if fold_name(name) in COLUMNS else name.strip()
 
 
 def fold_cells(cells: pd.Series) -> pd.Series:
@@ -133,6 +139,10 @@ class Table:
         values = fold_cells(cells).map(dict(zip(spellings, codes.values(), strict=True)))
         self.refuse(column, cells.notna() & values.isna(), problem)
         return values
+
+    def is_text(self, cells: pd.Series) -> bool:
+        """Whether a column is words. A few among numbers are a mistake, and not levels."""
+        return max(_parse_numbers(cells, mark).count() for mark in ".,") < cells.count() / 2
 
     def numbers(
         self, column: str, cells: pd.Series, low: float = -inf, high: float = inf

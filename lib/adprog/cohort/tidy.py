@@ -2,13 +2,15 @@
 
 import pandas as pd
 
-from adprog.cohort.schema import LEVELS, RANGES
-from adprog.cohort.tables import Table
+from adprog.cohort.schema import COLUMNS, LEVELS, RANGES
+from adprog.cohort.tables import Table, fold_cells
 from adprog.errors import InputError
 
 
 def convert(table: Table, column: str, cells: pd.Series, name: str) -> pd.Series:
     """The cells of a file's `column` as values of the tidy column `name`."""
+    if name not in (*COLUMNS, "months", "days") and table.is_text(cells):
+        return fold_cells(cells)
     if name not in LEVELS:
         return table.numbers(column, cells, *RANGES.get(name, ()))
     levels = LEVELS[name]

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtrit
+from scipy.special import ndtri, stdtrit
 
 from adprog.report.scores import LEVEL, Z
 
@@ -26,6 +27,12 @@ class Estimate:
     def exactly(cls, value: float) -> "Estimate":
         """A figure that describes this sample, and so has no interval."""
         return cls(value, value, value)
+
+    def among(self, count: int) -> "Estimate":
+        """Widened, so that ``count`` such intervals hold at once (Bonferroni)."""
+        factor = ndtri(1 - (1 - LEVEL) / 2 / count) / Z
+        low, high = (self.value + factor * (end - self.value) for end in (self.low, self.high))
+        return replace(self, low=low, high=high)
 
     def __mul__(self, factor: float) -> "Estimate":
         low, high = sorted([factor * self.low, factor * self.high])
@@ -81,14 +88,23 @@ def bootstrap(
     people = len(totals)
     if (totals[:, 1] > 0).sum(0).min() < FEWEST:
         return Estimate(np.nan, np.nan, np.nan, people)
-    rng = np.random.default_rng(0)
-    blocks = np.array_split(range(DRAWS), min(DRAWS, 1 + people // 500))  # bounds the memory
-    resampled = [totals[rng.integers(people, size=(people, len(b)))].sum(0) for b in blocks]
+    resampled = [np.tensordot(block, totals, 1) for block in _times_drawn(people)]
     sums, counts = np.concatenate([totals.sum(0)[None], *resampled]).transpose(1, 2, 0)
     with np.errstate(divide="ignore", invalid="ignore"):
         value, *draws = statistic(*sums / counts)
     low, high = pd.Series(draws).quantile([(1 - LEVEL) / 2, (1 + LEVEL) / 2])
     return Estimate(value, low, high, people)
+
+
+@lru_cache(maxsize=4)
+def _times_drawn(people: int) -> list[np.ndarray]:
+    """(draws, people): how often each is in each resample. In blocks, which bound the memory."""
+    rng = np.random.default_rng(0)
+    blocks = np.array_split(range(DRAWS), min(DRAWS, 1 + people // 500))
+    drawn = (rng.integers(people, size=(people, len(block))).T for block in blocks)
+    return [
+        np.array([np.bincount(row, minlength=people) for row in each], np.uint8) for each in drawn
+    ]
 
 
 def difference(first: pd.Series, second: pd.Series) -> Estimate:

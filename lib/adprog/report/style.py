@@ -32,6 +32,16 @@ RISK_MODELS = {  # each with its name and colour
     "counts": ("Record counts", "#888888"),
     "trees": ("Boosted trees", "#000000"),
 }
+FORECASTERS = {  # each with its name and colour
+    "gnova_plus": ("GNOVA+", "#332288"),
+    "trees": ("Boosted trees", "#000000"),
+    "ode_rnn": ("ODE-RNN", "#E69F00"),
+    "mixed": ("Mixed model", "#CC79A7"),
+    "gnova": ("GNOVA", "#0072B2"),
+    "gnova_subsets": ("GNOVA on subsets", "#56B4E9"),
+    "last_value": ("Last value", "#009E73"),
+    "limit": ("Limit", "#888888"),
+}
 LABELS = {
     "paper": "The paper, on ADNI",
     "published": "Ours, published protocol",
