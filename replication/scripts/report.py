@@ -25,7 +25,9 @@ notebooks = {
 
 
 def all_claims() -> pd.DataFrame:
-    verdicts = pd.concat(map(pd.read_csv, snakemake.input.verdicts))
+    verdicts = pd.concat(
+        [pd.DataFrame(columns=["id"]), *map(pd.read_csv, snakemake.input.verdicts)]
+    )
     columns = ["paper", "id", "claim", "section", "notebook", "published_figure"]
     return pd.read_csv(replication / "claims.csv")[columns].merge(verdicts, on="id").fillna("")
 
@@ -48,6 +50,9 @@ def front_page(claims: pd.DataFrame) -> str:
             "claims": claims[claims["paper"] == paper].to_dict("records"),
             "exhibits": [row | {"not_built": not_built(row)} for row in exhibits],
         }
+        if paper == "beyond":
+            targets = pd.read_csv(run / exhibit_file(paper, "Table of targets"))
+            papers[paper]["targets"] = targets.to_markdown(index=False)
     return jinja2.Template((site / "index.md").read_text(encoding="utf-8")).render(
         papers=papers,
         synthetic=about["synthetic"],

@@ -1,11 +1,14 @@
 """Scoring the stored forecasts of `gnova_plus` and its rivals, visit by visit and side by side."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from itertools import product
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from adprog.report.blocks import count
 from adprog.report.metrics import Estimate, bootstrap, coverage
 from adprog.report.scores import interval_score
 from adprog.report.style import FORECASTERS
@@ -19,6 +22,7 @@ METRICS = {
     "width": "width",
     "interval score": "interval_score",
 }
+EXCESS = ["excess_percent", "excess_low", "excess_high"]
 BANDS = {"visits 1.5 to 3": (1, 3), "visits 3.5 to 6": (3, 6), "visits 6.5 to 10": (6, 10)}
 
 
@@ -73,28 +77,28 @@ def excess(rows: pd.DataFrame, name: str, model: str, other: str = OURS) -> Esti
     return bootstrap(pair, lambda first, second: 100 * ((first / second) ** power - 1))
 
 
-def scoreboard(rows: pd.DataFrame) -> pd.DataFrame:
-    """Tidy: each model's metrics, and their paired excess over `gnova_plus`'s in percent."""
+def stacked(parts: Mapping[Any, pd.DataFrame], *keys: str) -> pd.DataFrame:
+    """Tidy, for each of ``parts``: every model's metrics, and their excess over `gnova_plus`'s."""
     cells = []
-    for model in models(rows):
-        for name in METRICS:
+    for key, rows in parts.items():
+        where = dict(zip(keys, key if len(keys) > 1 else [key], strict=True))
+        for model, name in product(models(rows), METRICS):
             own, more = metric(rows, name, model), excess(rows, name, model)
-            ends = {"low": own.low, "high": own.high, "excess_percent": more.value}
-            ends |= {"excess_low": more.low, "excess_high": more.high}
-            cells.append({"model": model, "metric": name, "value": own.value, **ends})
-    return pd.DataFrame(cells)
+            figures = own.value, own.low, own.high, more.value, more.low, more.high
+            cells.append([*where.values(), model, count(own.n), name, *figures])
+    columns = [*keys, "model", "people", "metric", "value", "low", "high", *EXCESS]
+    return pd.DataFrame(cells, columns=columns).dropna(subset="value")
 
 
 def readable(board: pd.DataFrame, *keys: str) -> pd.DataFrame:
-    """A row for each of ``keys`` and model, from several of `scoreboard`."""
+    """A row for each of ``keys`` and model, from `stacked`."""
     if board.empty:
         return board
     index = [*keys, "model"]
     board = board.assign(model=board["model"].map(lambda name: FORECASTERS[name][0]))
     table = board.pivot_table("value", index, "metric", sort=False).rename_axis(columns=None)
-    ends = ["excess_percent", "excess_low", "excess_high"]
     for name in ("MAE", "CRPS"):
-        each = board[board["metric"] == name].set_index(index)[ends]
+        each = board[board["metric"] == name].set_index(index)[EXCESS]
         table[f"{name} over GNOVA+, %"] = pd.Series(
             [
                 "" if high == low == 0 else Estimate(value, low, high)

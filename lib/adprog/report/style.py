@@ -78,7 +78,9 @@ def plot_by_visit(axes: Axes, cells: pd.DataFrame) -> None:
         axes.plot(*last_value, "--", color=COLOURS["last value"], label="Last value, corrected")
 
 
-def legend_above(figure: Figure) -> None:
+def legend_above(figure: Figure, columns: int = 0) -> None:
     """One legend for all panels, from the first."""
     handles, labels = figure.axes[0].get_legend_handles_labels()
-    figure.legend(handles, labels, loc="outside upper center", ncols=len(labels), frameon=False)
+    figure.legend(
+        handles, labels, loc="outside upper center", ncols=columns or len(labels), frameon=False
+    )
