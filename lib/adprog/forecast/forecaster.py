@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from tqdm.auto import tqdm
+from tqdm import tqdm
 
 from adprog.cohort.schema import COLUMNS, SCORE_RANGES
 from adprog.errors import InputError, OutsideTraining

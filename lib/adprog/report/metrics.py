@@ -29,9 +29,10 @@ class Estimate:
         return cls(value, value, value)
 
     def among(self, count: int) -> "Estimate":
-        """Widened, so that ``count`` such intervals hold at once (Bonferroni)."""
+        """A percentage with its limits widened, so that ``count`` such intervals hold at once (Bonferroni)."""
         factor = ndtri(1 - (1 - LEVEL) / 2 / count) / Z
-        low, high = (self.value + factor * (end - self.value) for end in (self.low, self.high))
+        ends = self.value + factor * (np.array([self.low, self.high]) - self.value)
+        low, high = ends.clip(0, 100)
         return replace(self, low=low, high=high)
 
     def __mul__(self, factor: float) -> "Estimate":

@@ -24,7 +24,7 @@ MEMBERS, COMPONENTS = 5, 3
 TYPICAL, WIDTH = 1500, 96  # With more people than this, the networks grow and are restrained less.
 BATCH, CHECKED = 256, 4000  # questions for each member
 COPIES, MOST_VISITS = 30, 1_000_000  # how often each person is used, and a bound on memory
-OTHER_TARGETS, SPARSITY = 2.0, 2.0  # weights in the loss
+OTHER_TARGETS, SPARSITY = 2.0, 0.03  # weights in the loss; the second is for 100 people or fewer
 
 
 def fit(people: Histories, setup: Setup) -> State:
@@ -47,7 +47,7 @@ def fit(people: Histories, setup: Setup) -> State:
     network.usual_widths *= moves[:, 0].mean()
     worth = OTHER_TARGETS / plenty**0.4 * _worth(moves) * (without != "other_targets")
     answers = answers.nan_to_num()
-    sparsity = SPARSITY / len(people) * (without != "sparsity")
+    sparsity = SPARSITY * min(100 / len(people), 1) ** 2 * (without != "sparsity")
 
     asked, person = np.unique(whose, return_inverse=True)
     folds = rng.permutation(len(asked))[person] % MEMBERS

@@ -16,7 +16,7 @@ from adprog.forecast.histories import Histories, Questions, random_questions, wi
 from adprog.forecast.models import Setup, State
 from adprog.forecast.models.training import Plan, restored, tensor, train_in_batches, usable
 
-WIDTH = 48
+WIDTH = 64
 
 
 class Batch(NamedTuple):
@@ -68,7 +68,7 @@ def fit(people: Histories, setup: Setup) -> State:
         return with_gaps(random_questions(some, visits, rng)[0], setup.sources, rng)
 
     network, prepare = OdeRnn(setup).to(usable(setup.device)), partial(_batch, setup=setup)
-    plan = Plan(steps=40 * len(people) ** 0.5, rate=0.004, decay=0.3)
+    plan = Plan(steps=25 * len(people) ** 0.5, rate=0.008, decay=0.1)
     return train_in_batches(network, people, ask, prepare, network.loss, setup, plan)
 
 

@@ -11,7 +11,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn.utils import parameters_to_vector, vector_to_parameters
-from tqdm.auto import trange
+from tqdm import trange
 
 from adprog.errors import ConvergenceError, InputError
 from adprog.forecast.histories import Histories, Questions

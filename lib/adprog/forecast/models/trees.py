@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.random import Generator
 from scipy.special import ndtri
-from tqdm.auto import tqdm
+from tqdm import tqdm
 
 from adprog.forecast.distribution import Z, resample
 from adprog.forecast.histories import Histories, Questions, spans
@@ -25,6 +25,8 @@ SETTINGS = {
     "num_leaves": 8,
     "min_data_in_leaf": 50,
     "feature_fraction": 0.6,
+    "bagging_fraction": 0.5,
+    "bagging_freq": 1,
     "extra_trees": True,
     "max_bin": 63,
     "early_stopping_round": 20,
