@@ -29,7 +29,7 @@ class Estimate:
         return cls(value, value, value)
 
     def among(self, count: int) -> "Estimate":
-        """A percentage with its limits widened, so that ``count`` such intervals hold at once (Bonferroni)."""
+        """A percentage with wider limits, so that ``count`` such hold at once (Bonferroni)."""
         factor = ndtri(1 - (1 - LEVEL) / 2 / count) / Z
         ends = self.value + factor * (np.array([self.low, self.high]) - self.value)
         low, high = ends.clip(0, 100)

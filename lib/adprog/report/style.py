@@ -33,7 +33,7 @@ RISK_MODELS = {  # each with its name and colour
     "trees": ("Boosted trees", "#000000"),
 }
 FORECASTERS = {  # each with its name and colour
-    "gnova_plus": ("GNOVA+", "#332288"),
+    "gnova_plus": ("GNOVA+", "#882255"),
     "trees": ("Boosted trees", "#000000"),
     "ode_rnn": ("ODE-RNN", "#E69F00"),
     "mixed": ("Mixed model", "#CC79A7"),
