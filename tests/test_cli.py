@@ -66,7 +66,7 @@ def test_errors_are_one_line_on_stderr(tmp_path):
     (tmp_path / "file").touch()
     for result, name in [
         (run("visits", tmp_path / "absent.csv"), "absent.csv: no such file"),
-        (run("visits", tmp_path), "no ADNIMERGE"),
+        (run("visits", tmp_path), "no table of ADNI"),
         (simulate_into(tmp_path / "file"), "File exists"),
     ]:
         assert (result.exit_code, result.stdout, result.stderr.count("\n")) == (1, "", 1)

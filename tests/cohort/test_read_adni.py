@@ -93,7 +93,7 @@ def test_tables_are_found_under_their_download_names(tmp_path):
 def test_adnimerge_alone_says_what_it_lacks(tmp_path):
     cohort = read_visits(write(tmp_path, ADNIMERGE=ADNIMERGE) / "ADNIMERGE.csv")
     assert_frame_equal(cohort.visits, EXPECTED.drop(columns=["bmi", "hypertension"]))
-    assert "No VITALS file beside ADNIMERGE, so there is no BMI." in cohort.notes
+    assert "No VITALS file, so there is no BMI." in cohort.notes
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 from pandas.testing import assert_frame_equal
 
-from adprog.cohort import read_visits, tables
+from adprog.cohort import read_visits, sheets
 from adprog.errors import InputError
 
 CLEAN = """\
@@ -100,7 +100,7 @@ def test_a_bad_file_is_refused_by_place_and_without_an_id(read, text, message):
 def test_other_encodings_and_huge_files_are_refused(read, monkeypatch):
     with pytest.raises(InputError, match="not UTF-8"):
         read(CLEAN, encoding="utf-16")
-    monkeypatch.setattr(tables, "MAX_BYTES", len(CLEAN) - 1)
+    monkeypatch.setattr(sheets, "MAX_TEXT_BYTES", len(CLEAN) - 1)
     with pytest.raises(InputError, match="over the limit"):
         read(CLEAN)
 
@@ -183,7 +183,9 @@ def test_a_mapping_that_cannot_work_is_refused(read, entries, message):
 
 def test_listing_source_files_does_not_load_pandas(tmp_path):
     (tmp_path / "ADNIMERGE.csv").touch()
-    code = "import sys, adprog.cli as cli; cli.source_files('.'); print('pandas' in sys.modules)"
+    code = (
+        "import sys, adprog.cli as cli; cli.data.source_files('.'); print('pandas' in sys.modules)"
+    )
     assert subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path).strip() == b"False"
 
 

@@ -57,6 +57,9 @@ def test_intervals_hold_their_level_at_a_ceiling_and_the_pit_is_uniform():
     [
         (np.arange(200) % 9 / 2, "0 to 4 in steps of 0.5"),
         (np.arange(200) % 20 * 5 - 50.0, "-50 to 45 in steps of 5"),
+        (np.resize([0, 0.5, 1, 2, 3], 200), "0 to 3 in steps of 0.5"),
+        (np.repeat(np.arange(8.0, 14), [6, 30, 64, 64, 30, 6]), "0 to inf in steps of 1"),
+        (np.exp(np.linspace(-4, 12, 200)), "0 to inf in steps of 0.001"),
         (np.arange(1.0, 200), "0 to inf in steps of 1"),
         (np.random.default_rng(0).normal(0, 1, 200), "-inf to inf in steps of 0.001"),
     ],

@@ -149,6 +149,15 @@ def test_a_forecast_that_cannot_be_made_says_why():
         model.predict(NEW[["patient_id", "years"]], [2])
 
 
+def test_a_limit_that_was_only_read_from_the_data_refuses_nobody():
+    with pytest.warns(UserWarning, match="under 50 people"):
+        model = forecast.fit(
+            simulate(30).eval("y = cdrsb > 1"), "last_value", "y", covariates="age"
+        )
+    with pytest.warns(OutsideTraining, match="y is outside its training range, 0 to 1"):
+        model.predict(NEW.assign(y=2), [2])
+
+
 def test_a_damaged_or_newer_model_is_refused_and_other_files_are_safe(tmp_path):
     fitted("trees").save(saved := tmp_path / "model")
     cut, newer = (shutil.copytree(saved, tmp_path / name) for name in ("cut", "newer"))

@@ -46,6 +46,18 @@ def test_it_comes_near_the_true_conditional_distribution(model, given, asked):
     assert np.diff(without_marker, axis=0).mean() > 1.1 * (upper - lower).mean()
 
 
+def test_one_wild_value_does_little_harm(model):
+    spoilt = walks(400, 0)
+    spoilt.loc[7, ["score", "marker"]] = 99_999
+    other = forecast.fit(spoilt, outcome="score", covariates=["marker", "group"])
+    history, targets = (walks(500, 1).groupby("patient_id").nth(n) for n in (1, 4))
+    truth = targets["score"].to_numpy()
+    clean, harmed = (
+        each.distribution(history, targets).crps(truth).mean() for each in (model, other)
+    )
+    assert harmed < 1.05 * clean
+
+
 def test_the_mixtures_likelihood_and_quantiles_are_scipys():
     weights, centres, widths = np.array([[0.6, 0.3, 0.1], [0.0, 1.5, -4.0], [0.3, 1.0, 2.0]])
     parts = (torch.tensor(each)[None, :, None] for each in (np.log(weights), centres, widths))

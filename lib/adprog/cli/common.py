@@ -32,6 +32,9 @@ def protect(inputs: Iterable[Path | None], *outputs: Path | None) -> None:
 
 
 def write(table: "DataFrame", out: Path | None) -> None:
+    from adprog.spreadsheet_text import escaped
+
+    table = table.assign(**{name: escaped(table[name]) for name in table.select_dtypes("str")})
     if out:
         out.parent.mkdir(parents=True, exist_ok=True)
     table.to_csv(out or sys.stdout, index=False, lineterminator="\n")

@@ -20,19 +20,26 @@ from adprog.cli.common import (
     write,
 )
 from adprog.cohort import read_visits, source_files
-from adprog.cohort.files import adni_table
+from adprog.cohort.files import LAYOUTS, table_in
 from adprog.ehr.omop import files as omop
 from adprog.errors import InputError
 
 simulate = typer.Typer(help="Write synthetic data in the real formats.", no_args_is_help=True)
 
 
-def visits(path: Cohort, columns: Columns = None, out: Out = None) -> None:
-    """Read a cohort into a tidy CSV, and say what was found and dropped."""
+def visits(
+    path: Cohort,
+    columns: Columns = None,
+    out: Out = None,
+    spacing: Annotated[float, typer.Option(min=0.001, help="Years between GNOVA's visits.")] = 1,
+) -> None:
+    """Read a cohort into a tidy CSV. Say what was found and dropped, and what it can support."""
+    from adprog.report.support import support
+
     with one_line_errors():
         protect([*source_files(path), columns], out)
         cohort = read_visits(path, columns)
-        say(*cohort.notes)
+        say(*cohort.notes, "", *support(cohort.visits, spacing))
         write(cohort.visits, out)
 
 
@@ -68,7 +75,7 @@ def simulate_cohort(
     """Write an ADNI-like cohort as ADNIMERGE, VITALS and MODHACH, with its truth beside them."""
     from adprog.cohort import adni_export, generator
 
-    with one_line_errors(), _replacing_only_simulations(out, adni_table):
+    with one_line_errors(), _replacing_only_simulations(out, _is_merge_table):
         adni_export.write_adni(generator.simulate(patients, seed), out, seed)
     say(f"Wrote a synthetic cohort of {patients:,} to {out}.")
 
@@ -86,6 +93,10 @@ def simulate_ehr(
     with one_line_errors(), _replacing_only_simulations(out, omop.is_table):
         write_omop(out, patients, seed, signal)
     say(f"Wrote synthetic records of {patients:,} people to {out}.")
+
+
+def _is_merge_table(file: Path) -> bool:
+    return table_in(file) in sum(LAYOUTS["adnimerge"], ())
 
 
 @contextmanager

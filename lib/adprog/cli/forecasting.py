@@ -3,6 +3,8 @@
 import math
 import sys
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -46,10 +48,10 @@ def fit(
     device: Device = "cpu",
 ) -> None:
     """Fit a forecaster to a cohort, and save it."""
-    from adprog.cohort.tables import tidy_name
+    from adprog.cohort.mapping import tidy_name
     from adprog.forecast.saving import replaced_by_saving
 
-    with one_line_errors():
+    with one_line_errors(), _plain_warnings():
         ends = _numbers("--range", limits, finite=False) if limits else None
         if ends and not (len(ends) == 2 and ends[0] < ends[1]):
             raise InputError("--range takes the lowest value and the highest, such as 0,30.")
@@ -96,9 +98,9 @@ def predict(
     device: Device = "cpu",
 ) -> None:
     """Forecast, or look back, from a saved model. It is for research, and not for patient care."""
-    from adprog.cohort.mapping import read_targets
+    from adprog.cohort.long_tables import read_targets
 
-    with one_line_errors():
+    with one_line_errors(), _plain_warnings():
         if (at is None) == (targets is None):
             raise InputError("Give either --at or --targets.")
         if plot and out and plot.resolve() == out.resolve():
@@ -110,17 +112,23 @@ def predict(
         say(cohort.notes[0], f"Model: {fitted}.")
         if absent := [name for name in fitted.setup.measures if name not in cohort.visits]:
             say(f"The history has no {', '.join(absent)}.")
-        with warnings.catch_warnings(record=True) as caught:
-            warnings.simplefilter("always", OutsideTraining)
-            table = fitted.predict(cohort.visits, asked, level, at_least, sys.stderr.isatty())
-        for each in (each.message for each in caught if isinstance(each.message, OutsideTraining)):
-            rows = ", ".join(str(row + 2) for row in each.rows[:ROWS_NAMED])
-            say(f"Warning: {each} Output rows: {rows}{', ...' * (len(each.rows) > ROWS_NAMED)}")
+        table = fitted.predict(cohort.visits, asked, level, at_least, sys.stderr.isatty())
         if plot:
             from adprog.forecast.plot import save_fans
 
             save_fans(plot, fitted, cohort.visits, table, level, patient)
         write(table, out)
+
+
+@contextmanager
+def _plain_warnings() -> Iterator[None]:
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", OutsideTraining)
+        yield
+    for warning in (each.message for each in caught):
+        rows = [str(row + 2) for row in getattr(warning, "rows", [])[: ROWS_NAMED + 1]]
+        rows[ROWS_NAMED:] = ["..."] * (len(rows) > ROWS_NAMED)
+        say(f"Warning: {warning}" + f" Output rows: {', '.join(rows)}" * bool(rows))
 
 
 def _numbers(option: str, text: str, finite: bool = True) -> list[float]:

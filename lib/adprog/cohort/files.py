@@ -1,39 +1,83 @@
 """Which files make up a cohort. Looks at names only, so that it is cheap."""
 
 import re
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from adprog.errors import InputError
 
-ADNI_TABLES = ("ADNIMERGE", "VITALS", "MODHACH")
+VISIT_TABLES = ("DXSUM", "MMSE", "CDR", "ADAS", "ADAS_ADNIGO23", "ADASSCORES", "FAQ", "NEUROBAT")
+SCAN_TABLES = ("UCSFFSX7", "UCSFFSX6", "UCSFFSX51", "UCSFFSX")  # newest first
+OTHER_TABLES = ("REGISTRY", "PTDEMOG", "APOERES", "ARM", "VITALS", "MODHACH")
+# Each layout's tables. A folder needs one of the first group; a file can be only the very first.
+LAYOUTS = {
+    "adnimerge": (("ADNIMERGE",), ("VITALS", "MODHACH")),
+    "adni": (VISIT_TABLES, (*SCAN_TABLES, *OTHER_TABLES)),
+    "nacc": (("NACC",), ()),
+    "oasis3": (("OASIS3_UDSb4_cdr",), ("OASIS3_demographics",)),
+}
+SPELLINGS = {
+    "ADNIMERGE": "ADNIMERGE|TADPOLE_D1_D2",
+    "DXSUM": "DXSUM(_PDXCONV(_ADNIALL)?)?",
+    "NACC": r"(investigator|commercial)(_\w+)?_nacc\d*",
+}
+NAMES = {
+    table: re.compile(rf"(\w+_)?({SPELLINGS.get(table, table)})([-_ (]+\d.*)?\.(csv|xlsx)", re.I)
+    for groups in LAYOUTS.values()
+    for group in groups
+    for table in group
+}
 
 
 def source_files(path: str | Path) -> list[Path]:
-    """The files that `read_visits` reads for `path`."""
-    return list(adni_files(Path(path)).values()) or [Path(path)]
+    """The files that `read_visits` may read for `path`."""
+    return [*find_tables(Path(path))[1].values()] or [Path(path)]
 
 
-def adni_files(path: Path) -> dict[str, Path]:
-    """ADNI's tables in the folder `path`, or beside the ADNIMERGE file `path`; otherwise none."""
+def table_in(file: Path) -> str | None:
+    """The table in a file with a name such as `All_Subjects_VITALS_15Oct2024.csv`, if any."""
+    found = [table for table, name in NAMES.items() if name.fullmatch(file.name)]
+    return max(found, key=len, default=None)  # OASIS-3's form also ends in CDR
+
+
+def find_tables(path: Path) -> tuple[str | None, dict[str, Path]]:
+    """The layout and its tables: in the folder `path`, or beside the main table `path`."""
     if not path.exists():
         raise InputError(f"{path}: no such file or folder.")
-    if path.is_file() and adni_table(path) != "ADNIMERGE":
-        return {}
-    folder, found = (path, {}) if path.is_dir() else (path.parent, {"ADNIMERGE": path})
-    for table in (table for table in ADNI_TABLES if table not in found):
-        copies = sorted(file for file in folder.glob("*") if adni_table(file) == table)
-        if len(copies) > 1:
-            names = ", ".join(copy.name for copy in copies)
+    if not path.is_dir():
+        for layout, (main, others) in LAYOUTS.items():
+            if table_in(path) == main[0]:
+                return layout, {main[0]: path} | _beside(path, [*main[1:], *others])
+        return None, {}
+    for files in (path.glob("*"), path.rglob("*")):
+        named = _by_table(files)
+        found = [layout for layout, (main, _) in LAYOUTS.items() if named.keys() & main]
+        if found[:2] == ["adnimerge", "adni"]:
+            found.remove("adni")
+        if len(found) > 1:
+            raise InputError(f"{path}: it holds {' and '.join(found)} files. Name the one to read.")
+        if found:
+            return found[0], _one_of_each(path, named, sum(LAYOUTS[found[0]], ()))
+    raise InputError(f"{path}: no table of ADNI, NACC or OASIS-3 here. For others, name the file.")
+
+
+def _beside(file: Path, tables: Collection[str]) -> dict[str, Path]:
+    return _one_of_each(file.parent, _by_table(file.parent.glob("*")), tables)
+
+
+def _by_table(files: Iterable[Path]) -> dict[str, list[Path]]:
+    named: dict[str, list[Path]] = {}
+    for file in sorted(files):
+        if table := table_in(file):
+            named.setdefault(table, []).append(file)
+    return named
+
+
+def _one_of_each(
+    folder: Path, named: dict[str, list[Path]], tables: Collection[str]
+) -> dict[str, Path]:
+    for table in tables:
+        if len(named.get(table, ())) > 1:
+            names = ", ".join(str(copy.relative_to(folder)) for copy in named[table])
             raise InputError(f"{folder}: more than one copy of {table} ({names}). Keep one.")
-        if copies:
-            found[table] = copies[0]
-    if "ADNIMERGE" not in found:
-        raise InputError(f"{path}: no ADNIMERGE CSV file here. For other data, name the file.")
-    return found
-
-
-def adni_table(file: Path) -> str | None:
-    """The table in a file with a name such as `All_Subjects_VITALS_15Oct2024.csv`, if any."""
-    pattern = rf"(?:\w+_)?({'|'.join(ADNI_TABLES)})(?:[-_ (]+\d.*)?\.csv"
-    match = re.fullmatch(pattern, file.name, re.IGNORECASE)
-    return match[1].upper() if match else None
+    return {table: named[table][0] for table in tables if table in named}

@@ -1,48 +1,21 @@
-"""From a delimited text file to cells, and from cells to numbers, dates and levels."""
+"""From a table's cells to ids, numbers, dates and levels."""
 
-import csv
-import io
-import re
-import unicodedata
 from collections.abc import Collection, Mapping
 from math import inf
 from pathlib import Path
 
 import pandas as pd
-import pyarrow as pa
-import pyarrow.csv
 
-from adprog.cohort.schema import COLUMNS
+from adprog.cohort.sheets import Spreadsheet, open_sheet
 from adprog.errors import InputError
+from adprog.headers import fold_name
+from adprog.spreadsheet_text import unescaped
 
-MAX_BYTES = 500_000_000
-MAX_TITLE_ROWS = 50
 MISSING = ("", "na", "n/a", "#n/a", "<na>", "nan", "null", "-", ".", "?")
 DATE_FORMATS = (
     "%Y-%m-%d", "%Y/%m/%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d-%m-%Y", "%m-%d-%Y",
     "%d %b %Y", "%d-%b-%Y", "%d%b%Y",
 )  # fmt: skip
-
-
-def read_text(path: Path) -> str:
-    try:
-        if path.stat().st_size > MAX_BYTES:
-            raise InputError(f"{path}: over the limit of {MAX_BYTES / 1e6:.0f} MB a file.")
-        return path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise InputError(f"{path}: not UTF-8 text. Save it as UTF-8 (CSV UTF-8).") from None
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}.") from None
-
-
-def fold_name(name: str) -> str:
-    """One spelling for `DX_bl`, `DX.bl` and ` dx bl`."""
-    return re.sub(r"[\s._-]+", "_", unicodedata.normalize("NFKC", name).strip().casefold())
-
-
-def tidy_name(name: str) -> str:
-    """The tidy column that a user means by `MMSE`, or else their own name for a column."""
-    return fold_name(name) if fold_name(name) in COLUMNS else name.strip()
 
 
 def fold_cells(cells: pd.Series) -> pd.Series:
@@ -59,61 +32,24 @@ class Table:
     def __init__(
         self, path: Path, required: Collection[str], optional: Collection[str] = (), hint: str = ""
     ) -> None:
-        self.path = path
-        text = re.sub(r"\n[ \t]+(?=\n|\Z)", "\n", read_text(path)).replace("\N{MINUS SIGN}", "-")
-        if not text.strip():
-            raise InputError(f"{path}: the file is empty.")
-        lines = text.split("\n", MAX_TITLE_ROWS)
-        start, self.delimiter, header = _find_header(lines[:MAX_TITLE_ROWS], required)
+        self.path, sheet = path, open_sheet(path)
+        header = sheet.header([*required, *optional] if len(required) < 2 else required)
+        self.is_spreadsheet = isinstance(sheet, Spreadsheet)
+        self.delimiter, places = header.delimiter, {}
         for name in (*required, *optional):
-            if header.count(fold_name(name)) > 1:
+            if (found := header.names.count(fold_name(name))) > 1:
                 raise InputError(f"{path}: more than one column is named {name}.")
-            if name in required and fold_name(name) not in header:
+            if found:
+                places[name] = header.names.index(fold_name(name))
+            elif name in required:
                 raise InputError(f"{path}: no column named {name}. {hint}".strip())
-        wanted = [name for name in (*required, *optional) if fold_name(name) in header]
-        places = {name: str(header.index(fold_name(name))) for name in wanted}
-        rows = self._split("\n".join(lines[start:]), start, len(header), set(places.values()))
+        rows = sheet.rows(header, {*places.values()})
         cells = pd.DataFrame({name: rows[place].str.strip() for name, place in places.items()})
         self.cells = cells[cells.ne("").any(axis=1)]
         if self.cells.empty:
             raise InputError(f"{path}: no rows below the header.")
 
-    def _split(self, text: str, start: int, width: int, keep: set[str]) -> pd.DataFrame:
-        ragged = []
-        # A quote left open silently swallows every later row, and so this one.
-        last_row = self.delimiter.join(["end"] * width)
-
-        def stop(row: pyarrow.csv.InvalidRow) -> str:
-            ragged.append(f", row {start + row.number}")
-            return "error"
-
-        try:
-            rows = pyarrow.csv.read_csv(
-                io.BytesIO(f"{text}\n{last_row}".encode()),
-                pyarrow.csv.ReadOptions(
-                    column_names=[str(place) for place in range(width)], use_threads=False
-                ),
-                pyarrow.csv.ParseOptions(
-                    delimiter=self.delimiter,
-                    newlines_in_values=True,
-                    ignore_empty_lines=False,
-                    invalid_row_handler=stop,
-                ),
-                pyarrow.csv.ConvertOptions(
-                    include_columns=list(keep), column_types=dict.fromkeys(keep, pa.string())
-                ),
-            ).to_pandas()
-        except pa.ArrowInvalid:
-            raise InputError(
-                f"{self.path}{''.join(ragged)}: expected {width} cells, as in the header. "
-                "Look for a stray separator or quote."
-            ) from None
-        rows.index += start + 1
-        if rows.iloc[-1].ne("end").any():
-            raise InputError(f"{self.path}, row {rows.index[-1]}: a quote is never closed.")
-        return rows.iloc[1:-1]
-
-    def __contains__(self, column: str) -> bool:
+    def __contains__(self, column: object) -> bool:
         return column in self.cells
 
     def refuse(self, column: str, bad: pd.Series, problem: str) -> None:
@@ -124,19 +60,26 @@ class Table:
 
     def text(self, column: str, missing: Collection[str] = ()) -> pd.Series:
         """A column's cells, with NaN for the usual spellings of missing and the codes `missing`."""
-        cells = self.cells[column]
-        return cells.mask(fold_cells(cells).isin(fold_cells(pd.Series([*MISSING, *missing]))))
+        cells = self.cells[column].str.replace("\N{MINUS SIGN}", "-")
+        codes = [*MISSING, *missing, *(code.replace(".", ",") for code in missing)]
+        return cells.mask(fold_cells(cells).isin(fold_cells(pd.Series(codes))))
 
     def ids(self, column: str) -> pd.Series:
         ids = self.text(column)
         self.refuse(column, ids.isna(), "the id is missing")
         summary = ids.str.fullmatch(r"(grand )?total|sum|mean|average", case=False)
         self.refuse(column, summary, "this is a summary, not a visit; remove the row")
-        return ids.str.replace(r"^(\d+)\.0$", r"\1", regex=True)
+        rounded = ids.str.fullmatch(r"\d([.,]\d+)?[eE]\+\d+")
+        self.refuse(column, rounded, "a spreadsheet has rounded this id; save ids as text")
+        return unescaped(ids.str.replace(r"^(\d+)\.0$", r"\1", regex=True))
 
     def recode(self, column: str, cells: pd.Series, codes: Mapping, problem: str) -> pd.Series:
-        spellings = fold_cells(pd.Series([str(code) for code in codes]))
-        values = fold_cells(cells).map(dict(zip(spellings, codes.values(), strict=True)))
+        spellings = fold_cells(pd.Series([str(code) for code in codes])).str.replace(",", ".")
+        values = (
+            fold_cells(cells)
+            .str.replace(",", ".")
+            .map(dict(zip(spellings, codes.values(), strict=True)))
+        )
         self.refuse(column, cells.notna() & values.isna(), problem)
         return values
 
@@ -145,9 +88,15 @@ class Table:
         return max(_parse_numbers(cells, mark).count() for mark in ".,") < cells.count() / 2
 
     def numbers(
-        self, column: str, cells: pd.Series, low: float = -inf, high: float = inf
+        self,
+        column: str,
+        cells: pd.Series,
+        low: float = -inf,
+        high: float = inf,
+        plain: bool = False,
     ) -> pd.Series:
-        plain = self.delimiter == "," and not cells.str.contains(",").any()
+        """A point is a decimal point if the cells are ``plain``, or the file allows no other."""
+        plain |= self.delimiter == "," and not cells.str.contains(",").any()
         parsed = (_parse_numbers(cells, mark) for mark in ("." if plain else ".,"))
         readings = [each.where(each.between(low, high) & (each.abs() < inf)) for each in parsed]
         span = "" if low == -inf else f" from {low:g} " + ("up" if high == inf else f"to {high:g}")
@@ -157,7 +106,8 @@ class Table:
     def dates(self, column: str, cells: pd.Series, pattern: str | None) -> pd.Series:
         days = cells if pattern else cells.str.replace(r"[ T]\d\d?:\d\d.*", "", regex=True)
         codes, distinct = days.factorize(use_na_sentinel=False)
-        patterns = [pattern] if pattern else DATE_FORMATS
+        # A spreadsheet's own dates come in ISO form, whatever it shows.
+        patterns = [pattern, *DATE_FORMATS[: self.is_spreadsheet]] if pattern else DATE_FORMATS
         parsed = (pd.to_datetime(distinct, format=f, errors="coerce", utc=True) for f in patterns)
         readings = [pd.Series(each[codes], cells.index) for each in parsed]
         fix = "give the mapping a format, such as `format: '%d/%m/%Y'`"
@@ -175,19 +125,6 @@ class Table:
             if other.count() == best.count():
                 self.refuse(column, cells.notna() & (other != best), doubt)
         return best
-
-
-def _find_header(lines: list[str], required: Collection[str]) -> tuple[int, str, list[str]]:
-    """The first line, and its delimiter, to name the most required columns."""
-    names = {fold_name(name) for name in required}
-    longest = csv.field_size_limit()
-    candidates = (
-        (number, delimiter, [fold_name(cell) for cell in row])
-        for number, line in enumerate(lines)
-        for delimiter in ",;\t|"
-        for row in csv.reader([line[:longest]], delimiter=delimiter)
-    )
-    return max(candidates, key=lambda candidate: len(names.intersection(candidate[2])))
 
 
 def _parse_numbers(cells: pd.Series, decimal: str) -> pd.Series:

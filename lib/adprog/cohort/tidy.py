@@ -2,22 +2,8 @@
 
 import pandas as pd
 
-from adprog.cohort.schema import COLUMNS, LEVELS, RANGES
-from adprog.cohort.tables import Table, fold_cells
+from adprog.cohort.tables import Table
 from adprog.errors import InputError
-
-
-def convert(table: Table, column: str, cells: pd.Series, name: str) -> pd.Series:
-    """The cells of a file's `column` as values of the tidy column `name`."""
-    if name not in (*COLUMNS, "months", "days") and table.is_text(cells):
-        return fold_cells(cells)
-    if name not in LEVELS:
-        return table.numbers(column, cells, *RANGES.get(name, ()))
-    levels = LEVELS[name]
-    codes = {code: level for level, others in levels.items() for code in (level, *others)}
-    choices = " or ".join(str(level).removesuffix(".0") for level in levels)
-    problem = f"expected {choices}; other codes need `values` in a column mapping"
-    return table.recode(column, cells, codes, problem)
 
 
 def one_row_a_visit(
@@ -35,7 +21,9 @@ def one_row_a_visit(
     return distinct.sort_values(key)
 
 
-def drop_repeats(table: Table, rows: pd.DataFrame, key: list[str], column: str) -> pd.DataFrame:
+def drop_repeats(
+    table: Table, rows: pd.DataFrame, key: list[str], column: str = ""
+) -> pd.DataFrame:
     """Keep one of identical rows; refuse rows that share `key` but disagree."""
     shared = rows.duplicated(key, keep=False)
     rivals = rows[shared].drop_duplicates()
@@ -43,9 +31,10 @@ def drop_repeats(table: Table, rows: pd.DataFrame, key: list[str], column: str) 
     if not clashing.empty:
         first, second = clashing.index[:2]
         name = (clashing.iloc[:2].nunique(dropna=False) > 1).idxmax()
+        also = column and f" and {column}"
         raise InputError(
-            f"{table.path}, rows {first} and {second}: the same person and {column}, "
-            f"but different {name}. Keep one row a visit."
+            f"{table.path}, rows {first} and {second}: the same person{also}, "
+            f"but different {name}. Keep one of them."
         )
     return rows[~shared | rows.index.isin(rivals.index)]
 

@@ -22,12 +22,13 @@ class Scale:
     high: float
     step: float
     origin: float
+    is_stated: bool = False  # whether the limits were given, and not read from the data
 
     @classmethod
     def of(cls, scores: np.ndarray, limits: tuple[float, float] | None) -> Self:
         """A continuous measure gets a step too fine to matter.
 
-        Without ``limits``, an extreme that many visits share is a limit, and so is zero for a
+        Without ``limits``, an extreme where visits pile up is a limit, and so is zero for a
         measure that is never negative.
         """
         distinct, counts = np.unique(scores, return_counts=True)
@@ -38,16 +39,22 @@ class Scale:
                 f"The outcome runs from {distinct[0]:g} to {distinct[-1]:g}, which is outside "
                 f"its range of {limits[0]:g} to {limits[1]:g}."
             )
-        origin, step = distinct[counts.argmax()], float(f"{np.median(np.diff(distinct)):.6g}")
-        steps = (scores - origin) / step
-        finest = 10 ** np.floor(np.log10(scores.std() / 200))
-        if step < finest or (np.abs(steps - steps.round()) < 0.02).mean() < 0.98:
+        origin, gaps = distinct[counts.argmax()], np.diff(distinct)
+        # From the closest deciles, so that neither a long tail nor a wild value coarsens it.
+        deciles = np.diff(np.unique(np.quantile(distinct, np.linspace(0, 1, 11))))
+        finest = 10 ** np.floor(np.log10(deciles.min() / 30))
+        for step in (float(f"{each:.6g}") for each in (np.median(gaps), gaps.min())):
+            steps = (scores - origin) / step
+            if step >= finest and (np.abs(steps - steps.round()) < 0.02).mean() > 0.995:
+                break
+        else:
             origin, step = 0.0, finest
-        if limits is None:
-            floor, ceiling = counts[[0, -1]] >= max(5, 0.02 * len(scores))
-            low = distinct[0] if floor else 0.0 if distinct[0] >= 0 else -np.inf
-            limits = low, distinct[-1] if ceiling else np.inf
-        return cls(*map(float, (*limits, step, origin)))
+        if limits:
+            return cls(float(limits[0]), float(limits[1]), step, float(origin), is_stated=True)
+        piled = counts[[0, -1]] >= np.maximum(counts[[1, -2]] / 2, max(5, 0.02 * len(scores)))
+        floor, ceiling = piled | (len(distinct) <= 3)
+        low = distinct[0] if floor else 0.0 if distinct[0] >= 0 else -np.inf
+        return cls(float(low), float(distinct[-1]) if ceiling else np.inf, step, float(origin))
 
     def __str__(self) -> str:
         return f"{self.low:g} to {self.high:g} in steps of {self.step:g}"

@@ -12,6 +12,7 @@ from adprog.errors import InputError
 from adprog.forecast.distribution import resample
 
 MOST_LEVELS = 30
+WILD = 4  # So many values at either end have no say in the knots.
 
 
 @dataclass(frozen=True)
@@ -24,20 +25,24 @@ class Column:
 
     name: str
     level: str | None
+    extremes: tuple[float, float]
     knots: list[float]
     scores: list[float]
 
     @classmethod
     def of(cls, name: str, level: str | None, values: np.ndarray) -> Self:
         known = np.sort(values[~np.isnan(values)])
-        chances = [0, *ndtr(np.linspace(-2, 2, 7)), 1]
-        knots = np.unique(np.quantile(known, chances, method="nearest"))
-        if len(knots) <= 2:
-            scores = (knots - known.mean()) / max(known.std(), np.ptp(knots) / 3)
-            return cls(name, level, knots.tolist(), scores.tolist())
+        extremes = float(known[0]), float(known[-1])
+        places = (ndtr(np.linspace(-2.5, 2.5, 9)) * len(known)).astype(int)
+        margin = min(WILD, len(known) // 4)
+        knots = np.unique(known[places.clip(margin, len(known) - 1 - margin)])
+        knots = knots if len(knots) > 1 else np.array(extremes)
+        tamed = known.clip(knots[0], knots[-1])
         ranks = np.searchsorted(known, knots, "left") + np.searchsorted(known, knots, "right")
-        normal, standard = ndtri(ranks / (2 * len(known))), (knots - known.mean()) / known.std()
-        return cls(name, level, knots.tolist(), ((normal + standard) / 2).tolist())
+        scores = (ndtri(ranks / (2 * len(known))) + (knots - tamed.mean()) / tamed.std()) / 2
+        if len(knots) == 2:  # A rare level would otherwise be a huge input.
+            scores = (knots - tamed.mean()) / max(tamed.std(), np.ptp(knots) / 3)
+        return cls(name, level, extremes, knots.tolist(), scores.tolist())
 
     def score(self, values: np.ndarray) -> np.ndarray:
         return resample(np.array(self.scores), np.array(self.knots), values)

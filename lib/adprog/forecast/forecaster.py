@@ -22,7 +22,7 @@ from adprog.forecast.models import Setup, State, module
 KEYS = ["patient_id", "years"]
 # The last two tidy columns would tell a backward forecast its answer, or repeat the time.
 MEASURES = [name for name in COLUMNS if name not in (*KEYS, "baseline_diagnosis", "nominal_years")]
-FEWEST_PEOPLE = 15
+FEWEST_PEOPLE, FEW_PEOPLE = 15, 50
 MOST_VISITS = 1000  # of one patient
 MOST_FORECASTS = 10_000_000
 Targets: TypeAlias = pd.DataFrame | ArrayLike  # patient_id and years, or years for everybody
@@ -56,7 +56,9 @@ def fit(
     """
     learner = module(model)
     covariates = [n for n in MEASURES if n in visits] if covariates is None else covariates
-    names = [*dict.fromkeys([outcome, *covariates])]
+    names = [
+        *dict.fromkeys([outcome, *([covariates] if isinstance(covariates, str) else covariates)])
+    ]
     if keys := {*names} & {*KEYS}:
         raise InputError(f"{keys.pop()} cannot be an outcome or a covariate.")
     visits = _checked(visits, "visits", names).sort_values(KEYS)
@@ -68,7 +70,11 @@ def fit(
             f"A fit needs {FEWEST_PEOPLE} people with {outcome} at two times or more. "
             f"There are {(lengths > 0).sum()}."
         )
-    scale = Scale.of(numbers(scored, outcome), limits or SCORE_RANGES.get(outcome))
+    if (lengths > 0).sum() < FEW_PEOPLE:
+        message = f"With under {FEW_PEOPLE} people followed, intervals are often too narrow."
+        warnings.warn(message, stacklevel=2)
+    limits = SCORE_RANGES.get(outcome) if limits is None else (limits[0], limits[1])
+    scale = Scale.of(numbers(scored, outcome), limits)
     years, columns = visits["years"], learn_columns(visits, names)
     clock = years.min(), years.max(), years.std(), lengths.max()
     setup = Setup(model, scale, columns, *clock, **settings)
@@ -156,7 +162,7 @@ class Forecaster:
             f"the history has no {self.outcome}": ~anywhere(~np.isnan(seen.values[:, 0])),
         }
         for column, values in zip(setup.columns, seen.values.T, strict=True):
-            low, high = column.knots[0], column.knots[-1]
+            low, high = column.extremes
             reason = f"{column.name} is outside its training range, {low:.6g} to {high:.6g}"
             found[reason] = anywhere((values < low) | (values > high))
         for name in {each.name for each in setup.columns if each.level is not None} & {*history}:
@@ -193,9 +199,11 @@ class Forecaster:
                 f"{(owner < 0).sum():,} of {len(owner):,} targets name a patient who has no visit "
                 f"in the history. The first is target {(owner < 0).argmax() + 1}."
             )
-        scores = numbers(history, self.outcome)
-        if ((scores < self.setup.scale.low) | (scores > self.setup.scale.high)).any():
-            raise InputError(f"The history's {self.outcome} must be {self.setup.scale}.")
+        scores, scale = numbers(history, self.outcome), self.setup.scale
+        if scale.is_stated and ((scores < scale.low) | (scores > scale.high)).any():
+            raise InputError(
+                f"The history's {self.outcome} must be {scale.low:g} to {scale.high:g}."
+            )
         order, times = owner.argsort(kind="stable"), self.setup.times(targets["years"].to_numpy())
         questions = Questions(seen, owner[order], times[order], np.empty((len(order), 0)))
         return questions, order.argsort(), targets

@@ -135,14 +135,17 @@ def random_questions(
     return questions, whose[copy]
 
 
-def with_gaps(questions: Questions, sources: np.ndarray, rng: Generator) -> Questions:
-    """Blanks whole measures in some histories, as a new patient's record may lack them.
+def lost_columns(histories: int, sources: np.ndarray, rng: Generator) -> np.ndarray:
+    """(histories, columns): whole measures to hide in some, as a new patient may lack them.
 
     ``sources`` numbers the measure that each column comes from.
     """
-    seen = questions.histories
-    chance = rng.random((len(seen), 1)) * (rng.random((len(seen), 1)) < 0.3)
+    chance = rng.random((histories, 1)) * (rng.random((histories, 1)) < 0.3)
     weights = np.where(np.arange(sources.max() + 1) == 0, 0.3, 1.2)  # The outcome is mostly there.
-    lost = rng.random((len(seen), len(weights))) < chance * weights
-    values = np.where(lost[:, sources][seen.owner], np.nan, seen.values)
+    return (rng.random((histories, len(weights))) < chance * weights)[:, sources]
+
+
+def with_gaps(questions: Questions, sources: np.ndarray, rng: Generator) -> Questions:
+    seen = questions.histories
+    values = np.where(lost_columns(len(seen), sources, rng)[seen.owner], np.nan, seen.values)
     return replace(questions, histories=replace(seen, values=values))

@@ -20,7 +20,8 @@ def fan(
 ) -> None:
     """Draws one patient's ``history`` and the forecast, over a span that takes in ``years``."""
     ends = pd.concat([history["years"], years])
-    times = np.linspace(ends.min(), ends.max(), POINTS)
+    last = max(ends.max(), ends.min() + forecaster.setup.longest / 10)
+    times = np.linspace(ends.min(), last, POINTS)
     forecast, colour = forecaster.distribution(history, times), FORECASTERS["gnova_plus"][1]
     for share, alpha in zip(sorted({level, 0.5}, reverse=True), (0.15, 0.3), strict=False):
         lower, upper = forecast.interval(share)

@@ -45,8 +45,14 @@ class Setup:
     without: str | None = None  # a part of gnova_plus to leave out, for its ablation
 
     def __post_init__(self) -> None:
-        if self.seed < 0 or not self.effort > 0 or not (self.spacing is None or self.spacing > 0):
-            raise InputError("effort and spacing must be above zero, and seed not below it.")
+        if (
+            self.seed < 0
+            or not 0 < self.effort <= 100
+            or not (self.spacing is None or self.spacing > 0)
+        ):
+            raise InputError(
+                "effort must lie in (0, 100], spacing above 0, and seed at 0 or above."
+            )
 
     @property
     def measures(self) -> list[str]:

@@ -10,12 +10,16 @@ BANDS = 5
 TAILS = np.array([0.025, 0.975])
 
 
-def stretches(forecast: Distribution, held_out: Questions, rng: np.random.Generator) -> np.ndarray:
+def stretches(
+    forecast: Distribution, held_out: Questions, people: int, rng: np.random.Generator
+) -> np.ndarray:
     """(3, bands): a horizon, and the factors for the lower and upper tail's normal scores there."""
     surprise = ndtri(forecast.pit(held_out.answers[:, 0], rng).clip(1e-6, 1 - 1e-6))
     horizons = held_out.horizons()
     bands = np.array_split(horizons.argsort(), BANDS)
-    factors = np.array([np.quantile(surprise[band], TAILS) / ndtri(TAILS) for band in bands])
+    # A few people's extremes understate everybody's, so their tails are read further out.
+    tails = TAILS + np.array([-1, 1]) * min(0.25 / (people + 1), 0.02)
+    factors = np.array([np.quantile(surprise[band], tails) / ndtri(TAILS) for band in bands])
     return np.vstack([[np.median(horizons[band]) for band in bands], factors.T.clip(0.5, 2)])
 
 

@@ -13,7 +13,7 @@ from torch import Tensor
 from adprog.forecast.distribution import Z
 from adprog.forecast.gnova import Gaussian, Gnova, loss
 from adprog.forecast.grid import LAST_VISIT, SLOTS
-from adprog.forecast.histories import Histories, Questions, random_questions, split
+from adprog.forecast.histories import Histories, Questions, random_questions, split, with_gaps
 from adprog.forecast.models import Setup, State
 from adprog.forecast.models.training import (
     Plan,
@@ -50,7 +50,7 @@ def fit(people: Histories, setup: Setup, subsets: bool = False) -> State:
 
     def ask(some: Histories, visits: int, rng: np.random.Generator) -> Questions:
         if subsets:
-            return random_questions(some, visits, rng)[0]
+            return with_gaps(random_questions(some, visits, rng)[0], setup.sources, rng)
         copies = some.repeated(visits, rng)[0]
         since = (copies.times - copies.times[copies.starts][copies.owner]) / spacing
         off = np.where(since > 0, np.abs(since - 1), np.inf)

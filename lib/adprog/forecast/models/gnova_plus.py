@@ -73,7 +73,8 @@ def fit(people: Histories, setup: Setup) -> State:
     with torch.no_grad():
         scores = _quantiles(network(summaries[held_out])[0]).reshape(len(order), -1)[order]
     forecast = Distribution(setup.columns[0].value(scores), setup.scale)
-    return state | {"stretches": stretches(forecast, questions.where(held_out.flat[order]), rng)}
+    table = stretches(forecast, questions.where(held_out.flat[order]), len(asked), rng)
+    return state | {"stretches": table}
 
 
 @torch.no_grad()

@@ -22,7 +22,7 @@ def fit(people: Histories, setup: Setup) -> State:
     design = _design(state, people, people.owner, people.times)
     terms = [f"x{number}" for number in range(2, design.shape[1])]
     table = pd.DataFrame(design[:, 1:], columns=["years", *terms])
-    table = table.assign(score=setup.columns[0].score(people.values[:, 0]), patient_id=people.owner)
+    table = table.assign(score=setup.scores(people.values)[:, 0], patient_id=people.owner)
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", ".* is collinear")  # as the levels of any measure are
         fitted = mixed.fit(f"score ~ {'+'.join(terms)}", table, serial=True, slope=True, reml=True)
@@ -43,7 +43,7 @@ def quantiles(state: State, questions: Questions, setup: Setup) -> np.ndarray:
     mean = _design(state, seen, questions.owner, times) @ state["effects"]
     variance = covariance(times, times) + noise
     expected = _design(state, seen, seen.owner, seen.times) @ state["effects"]
-    residuals = setup.columns[0].score(seen.values[:, 0]) - expected
+    residuals = setup.scores(seen.values)[:, 0] - expected
     known = np.flatnonzero(~np.isnan(residuals))
     for new, old in mixed.batches(questions.owner, seen.owner[known]):
         at = seen.times[known[old], None]

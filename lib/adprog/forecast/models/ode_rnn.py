@@ -102,5 +102,5 @@ def _batch(questions: Questions, setup: Setup) -> Batch:
         torch.as_tensor(np.where(near < 0, -1, places), device=setup.device),
         tensor(questions.times - seen.times[near], setup),
         tensor(anchors, setup),
-        tensor(setup.columns[0].score(questions.answers[:, :1]), setup),
+        tensor(setup.columns[0].score(questions.answers[:, :1]).clip(-8, 8), setup),
     )

@@ -14,7 +14,7 @@ from scipy.special import ndtri
 from tqdm import tqdm
 
 from adprog.forecast.distribution import Z, resample
-from adprog.forecast.histories import Histories, Questions, spans
+from adprog.forecast.histories import Histories, Questions, lost_columns, spans
 from adprog.forecast.models import Setup, State
 
 CHANCES = (0.025, 0.1, 0.3, 0.5, 0.7, 0.9, 0.975)
@@ -45,6 +45,9 @@ def fit(people: Histories, setup: Setup) -> State:
         some = people.take(chosen)
         both = _pairs(some, rng, backward=False), _pairs(some.mirrored(), rng, backward=True)
         features, scores = map(np.concatenate, zip(*both, strict=True))
+        lost = lost_columns(len(scores), setup.sources, rng)
+        measures = features[:, :-2]
+        measures[np.tile(lost, measures.shape[1] // lost.shape[1])] = np.nan
         # Spread over what rounds to it, since a quantile of tied scores cannot move by degrees.
         scores = scores + setup.scale.step * (rng.random(len(scores)) - 0.5)
         return features, scores - np.nan_to_num(features[:, 0], nan=typical)
