@@ -5,6 +5,7 @@ configfile: f"{workflow.basedir}/replication/config.yaml"
 
 
 include: "replication/rules/common.smk"
+include: "replication/rules/code.smk"
 include: "replication/rules/cohort.smk"
 include: "replication/rules/gnova.smk"
 include: "replication/rules/beyond.smk"

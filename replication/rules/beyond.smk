@@ -2,14 +2,6 @@
 
 BEYOND = f"{RUN}/data/beyond"
 BEYOND_FITS = f"{RUN}/fits/beyond"
-FORECAST_CODE = DEVICE_CODE + library(
-    "cohort/splits.py",
-    "cohort/schema.py",
-    "mixed/*.py",
-    "forecast/models/*.py",
-    *(f"forecast/{m}.py" for m in "comparison forecaster distribution encoding histories".split()),
-    *(f"forecast/{m}.py" for m in "features gnova grid gru layers variants".split()),
-)
 QUICK_RIVALS = "last_value+mixed+trees+ode_rnn"
 # A job is a setting and what is fitted in it. See adprog.forecast.comparison.
 COMPARISONS = [
@@ -25,7 +17,7 @@ COMPARISONS = [
 
 rule beyond_fit:
     input:
-        FORECAST_CODE + (GENERATOR_CODE if SYNTHETIC else []),
+        code("beyond_fit.py"),
         grid=rules.gnova_grid.output.grid,
     output:
         forecasts=f"{BEYOND_FITS}/{{outcome}}/{{setting,[a-z]+}}.{{models}}.parquet",
@@ -36,6 +28,9 @@ rule beyond_fit:
         limit_patients=SCALE["limit_patients"],
         device=config["device"],
     priority: 1
+    threads: 1
+    resources:
+        **needs(gigabytes=4, minutes=30),
     log:
         f"{RUN}/logs/beyond/{{outcome}}_{{setting}}_{{models}}.log",
     script:
@@ -50,6 +45,9 @@ rule beyond_collect:
         ],
     output:
         forecasts=f"{BEYOND}/forecasts.parquet",
+    threads: 1
+    resources:
+        **needs(gigabytes=1, minutes=5),
     log:
         f"{RUN}/logs/beyond/collect.log",
     script:
@@ -58,6 +56,7 @@ rule beyond_collect:
 
 rule beyond_people:
     input:
+        code("beyond_people.py"),
         **rules.gnova_grid.output,
     output:
         people=f"{BEYOND}/people.parquet",
@@ -65,6 +64,9 @@ rule beyond_people:
     params:
         folds=SCALE["beyond_folds"],
         limit_patients=SCALE["limit_patients"],
+    threads: 1
+    resources:
+        **needs(gigabytes=1, minutes=5),
     log:
         f"{RUN}/logs/beyond/people.log",
     script:

@@ -1,16 +1,17 @@
 """From files, the user's or simulated, to tidy visits."""
 
-GENERATOR_CODE = library("cohort/generator.*", "cohort/follow_up.py")
-
 
 rule simulate_cohort:
     input:
-        GENERATOR_CODE + library("cohort/adni_export.py"),
+        code("simulate_cohort.py"),
     output:
         folder=directory(f"{RUN}/data/adni"),
     params:
         patients=SCALE["patients"],
         seed=config["seed"],
+    threads: 1
+    resources:
+        **needs(gigabytes=1, minutes=5),
     log:
         f"{RUN}/logs/simulate_cohort.log",
     script:
@@ -20,7 +21,7 @@ rule simulate_cohort:
 rule read_visits:
     input:
         rules.simulate_cohort.output if SYNTHETIC else USER_FILES,
-        library(*(f"cohort/{m}.py" for m in "adni files mapping read schema tables tidy".split())),
+        code("read_visits.py"),
     output:
         visits=f"{RUN}/data/visits.parquet",
         notes=f"{RUN}/data/notes.txt",
@@ -28,6 +29,9 @@ rule read_visits:
         cohort=rules.simulate_cohort.output[0] if SYNTHETIC else config.get("cohort"),
         columns=COLUMNS,
         versions=versions(USER_FILES),
+    threads: 1
+    resources:
+        **needs(gigabytes=2, minutes=5),
     log:
         f"{RUN}/logs/read_visits.log",
     script:
@@ -35,7 +39,6 @@ rule read_visits:
 
 
 COHORT = {
-    "script": REPLICATION / "scripts/cohort_job.py",
     "visits": rules.read_visits.output.visits,
     "notes": rules.read_visits.output.notes,
     "simulated": rules.simulate_cohort.output[0] if SYNTHETIC else [],

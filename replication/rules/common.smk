@@ -1,8 +1,10 @@
 """Checks the settings, and names what the other rules share."""
 
 import csv
+import fcntl
 import json
 import os
+import secrets
 from pathlib import Path
 
 import jsonschema
@@ -14,7 +16,7 @@ from adprog.errors import InputError
 
 ROOT = Path(workflow.basedir)
 REPLICATION = ROOT / "replication"
-DEVICE_CODE = [REPLICATION / "scripts/device.py"]
+LOCKS = []
 STORED = {}  # what each paper's notebooks read; filled in by its rules
 SYNTHETIC = not {"cohort", "omop"} & config.keys()
 COLUMNS = config.get("columns")
@@ -57,9 +59,28 @@ wildcard_constraints:
     fold=r"\d",
 
 
-def library(*patterns):
-    """Library files, as inputs: Snakemake does not see edits to imported code."""
-    return sorted(file for each in patterns for file in (ROOT / "lib/adprog").glob(each))
+onstart:
+    # Snakemake's own lock outlasts a hard kill, so it is off. This one goes with the process.
+    Path(RUN).mkdir(parents=True, exist_ok=True)
+    LOCKS.append(open(f"{RUN}/.lock", "w"))
+    try:
+        fcntl.flock(LOCKS[-1], fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        raise WorkflowError(f"Another build of {RUN} is under way.") from None
+    except OSError:
+        logger.warning("This file system has no locks, so run one build at a time.")
+    # Jobs that are left from an earlier build see this change, and end.
+    Path(f"{RUN}/.build").write_text(secrets.token_hex(4))
+
+
+def needs(gigabytes, minutes):
+    """A job's memory and time at the default scale, with room to spare. Each retry gets more."""
+    longer = 100 if config["scale"] == "paper" else 1 if SYNTHETIC else 20
+    larger = 1 if longer == 1 else 4
+    return {
+        "mem_mb": lambda _, attempt: 1000 * gigabytes * larger * attempt,
+        "runtime": lambda _, attempt: min(minutes * longer, 1440) * attempt,
+    }
 
 
 def versions(files):

@@ -2,20 +2,21 @@
 
 GELIR = f"{RUN}/data/gelir"
 GELIR_FITS = f"{RUN}/fits/gelir"
-MIXED_CODE = library("mixed/*.py", *(f"mixed/gelir/{m}.py" for m in ("sample", "models", "results")))
-MIXED_CODE.append(REPLICATION / "scripts/gelir_job.py")
 FITTED = ["fits", "coefficients", "curves", "predictions"]
 CONTROLS = ["profiles", "linear_cohorts", "peaks"]
 
 
 checkpoint gelir_sample:
     input:
-        library("mixed/gelir/sample.py", "mixed/gelir/models.py"),
+        code("gelir_sample.py"),
         **COHORT,
     output:
         sample=f"{GELIR}/sample.parquet",
         about=f"{GELIR}/about.json",
     priority: 3  # A cohort that cannot be used stops the build before any training.
+    threads: 1
+    resources:
+        **needs(gigabytes=1, minutes=5),
     log:
         f"{RUN}/logs/gelir/sample.log",
     script:
@@ -24,13 +25,16 @@ checkpoint gelir_sample:
 
 rule gelir_fit:
     input:
-        MIXED_CODE,
+        code("gelir_fit.py"),
         sample=rules.gelir_sample.output.sample,
     output:
         **{name: f"{GELIR_FITS}/{{outcome}}/{{protocol}}.{name}.parquet" for name in FITTED},
     params:
         folds=SCALE["mixed_folds"],
         seed=config["seed"],
+    threads: 1
+    resources:
+        **needs(gigabytes=2, minutes=10),
     log:
         f"{RUN}/logs/gelir/fit_{{outcome}}_{{protocol}}.log",
     script:
@@ -39,13 +43,16 @@ rule gelir_fit:
 
 rule gelir_controls:
     input:
-        MIXED_CODE + library("mixed/gelir/controls.py"),
+        code("gelir_controls.py"),
         sample=rules.gelir_sample.output.sample,
     output:
         **{name: f"{GELIR_FITS}/{{outcome}}/{name}.parquet" for name in CONTROLS},
     params:
         controls=SCALE["controls"],
         seed=config["seed"],
+    threads: 1
+    resources:
+        **needs(gigabytes=2, minutes=10),
     log:
         f"{RUN}/logs/gelir/controls_{{outcome}}.log",
     script:
@@ -54,13 +61,16 @@ rule gelir_controls:
 
 rule gelir_dropout:
     input:
-        MIXED_CODE + library("mixed/gelir/controls.py") + GENERATOR_CODE,
+        code("gelir_dropout.py"),
     output:
         dropout=f"{GELIR}/dropout.parquet",
     params:
         patients=SCALE["patients"],
         pairs=SCALE["controls"] // 2 + 1,
         seed=config["seed"],
+    threads: 1
+    resources:
+        **needs(gigabytes=1, minutes=5),
     log:
         f"{RUN}/logs/gelir/dropout.log",
     script:
@@ -75,6 +85,9 @@ rule gelir_collect:
         },
     output:
         **{name: f"{GELIR}/{name}.parquet" for name in FITTED + CONTROLS},
+    threads: 1
+    resources:
+        **needs(gigabytes=1, minutes=5),
     log:
         f"{RUN}/logs/gelir/collect.log",
     script:
@@ -85,5 +98,4 @@ STORED["gelir"] = [
     *rules.gelir_sample.output,
     *rules.gelir_collect.output,
     *(rules.gelir_dropout.output if SYNTHETIC else []),
-    *library("mixed/gelir/*.py"),
 ]

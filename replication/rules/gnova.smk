@@ -7,13 +7,6 @@ FITS = f"{RUN}/fits/gnova"
 TABLE_3 = REPLICATION / "published/gnova_table3.csv"
 STACKS = ["last", "added", "packed", "mean", "attention"]  # see adprog.forecast.variants
 EXPERIMENT = {"spacing": config["spacing"], "seed": config["seed"]}
-DATA_CODE = [REPLICATION / "scripts/gnova_job.py"] + library(
-    "cohort/splits.py", *(f"forecast/{m}.py" for m in ("grid", "features", "experiment"))
-)
-TRAINING_CODE = DATA_CODE + DEVICE_CODE + library(
-    "report/scores.py",
-    *(f"forecast/{m}.py" for m in ("layers", "gru", "gnova", "variants", "trainer", "fits")),
-)
 
 
 def for_each_fold(*patterns):
@@ -27,7 +20,7 @@ def fits(suffix):
 
 checkpoint gnova_grid:
     input:
-        library("forecast/grid.py"),
+        code("gnova_grid.py"),
         **COHORT,
     output:
         grid=f"{GNOVA}/grid.parquet",
@@ -35,6 +28,9 @@ checkpoint gnova_grid:
     params:
         spacing=config["spacing"],
     priority: 3  # A cohort that cannot be used stops the build before any training.
+    threads: 1
+    resources:
+        **needs(gigabytes=1, minutes=5),
     log:
         f"{RUN}/logs/gnova/grid.log",
     script:
@@ -43,7 +39,7 @@ checkpoint gnova_grid:
 
 rule gnova_fit:
     input:
-        TRAINING_CODE,
+        code("gnova_fit.py"),
         grid=rules.gnova_grid.output.grid,
         table_3=TABLE_3,
     output:
@@ -56,6 +52,9 @@ rule gnova_fit:
         repeats=SCALE["repeats"],
         device=config["device"],
     priority: 2  # The longest jobs go first.
+    threads: 1
+    resources:
+        **needs(gigabytes=2, minutes=30),
     log:
         f"{RUN}/logs/gnova/fit_{{outcome}}_{{stack}}.log",
     script:
@@ -64,7 +63,7 @@ rule gnova_fit:
 
 rule gnova_search:
     input:
-        TRAINING_CODE + library("forecast/search.py"),
+        code("gnova_search.py"),
         grid=rules.gnova_grid.output.grid,
         table_3=TABLE_3,
     output:
@@ -76,6 +75,9 @@ rule gnova_search:
         trials=SCALE["trials"],
         device=config["device"],
     priority: 1
+    threads: 1
+    resources:
+        **needs(gigabytes=2, minutes=15),
     log:
         f"{RUN}/logs/gnova/search_{{outcome}}_{{protocol}}_{{fold}}.log",
     script:
@@ -84,7 +86,7 @@ rule gnova_search:
 
 use rule gnova_fit as gnova_fit_tuned with:
     input:
-        TRAINING_CODE,
+        code("gnova_fit.py"),
         grid=rules.gnova_grid.output.grid,
         trials=f"{FITS}/{{outcome}}/corrected_{{fold}}.trials.parquet",
     output:
@@ -97,7 +99,7 @@ use rule gnova_fit as gnova_fit_tuned with:
 
 rule gnova_predict:
     input:
-        TRAINING_CODE + library("forecast/predict.py", "forecast/store.py"),
+        code("gnova_predict.py"),
         grid=rules.gnova_grid.output.grid,
         weights=fits("safetensors"),
     output:
@@ -107,6 +109,9 @@ rule gnova_predict:
         **EXPERIMENT,
         device=config["device"],
     priority: 1
+    threads: 1
+    resources:
+        **needs(gigabytes=3, minutes=15),
     log:
         f"{RUN}/logs/gnova/predict_{{outcome}}.log",
     script:
@@ -115,12 +120,15 @@ rule gnova_predict:
 
 rule gnova_random_slopes:
     input:
-        DATA_CODE + library("forecast/random_slopes.py", "forecast/store.py"),
+        code("gnova_random_slopes.py"),
         grid=rules.gnova_grid.output.grid,
     output:
         predictions=f"{FITS}/{{outcome}}/random_slopes.predictions.parquet",
     params:
         **EXPERIMENT,
+    threads: 1
+    resources:
+        **needs(gigabytes=1, minutes=5),
     log:
         f"{RUN}/logs/gnova/random_slopes_{{outcome}}.log",
     script:
@@ -141,14 +149,13 @@ rule gnova_collect:
         ),
     output:
         **{name: f"{GNOVA}/{name}.parquet" for name in ("predictions", "history", "solver", "trials")},
+    threads: 1
+    resources:
+        **needs(gigabytes=1, minutes=5),
     log:
         f"{RUN}/logs/gnova/collect.log",
     script:
         "../scripts/concatenate.py"
 
 
-STORED["gnova"] = [
-    *rules.gnova_grid.output,
-    *rules.gnova_collect.output,
-    *library("cohort/*.*", "forecast/grid.py", "forecast/features.py"),
-]
+STORED["gnova"] = [*rules.gnova_grid.output, *rules.gnova_collect.output]

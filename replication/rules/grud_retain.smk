@@ -9,22 +9,21 @@ RISK_MODELS = {
     "corrected": [*COMPARED, "lstm_masks"],
     **({"null": ["grud_retain", "counts"]} if SYNTHETIC else {}),
 }
-OMOP_CODE = library("ehr/omop/*.*", "ehr/records.py")
-RISK_CODE = library("ehr/records.py", "ehr/risk/*.py") + DEVICE_CODE
-RISK_CODE.append(REPLICATION / "scripts/ehr_job.py")
-SCORING_CODE = RISK_CODE + library("report/ranking.py", "ehr/study/replicates.py")
 RISK = {"seed": config["seed"], "device": config["device"]}
 SCORING = {**RISK, "draws": SCALE["draws"], "fewest_cases": SCALE["fewest_cases"]}
 
 
 rule simulate_ehr:
     input:
-        library("ehr/simulator/*.*", "ehr/omop/codes.py", "ehr/omop/definitions.yaml"),
+        code("simulate_ehr.py"),
     output:
         folder=directory(f"{RUN}/data/{{database,omop|omop_null}}"),
     params:
         patients=SCALE["ehr_patients"],
         seed=config["seed"],
+    threads: 1
+    resources:
+        **needs(gigabytes=2, minutes=5),
     log:
         f"{RUN}/logs/simulate_{{database}}.log",
     script:
@@ -38,7 +37,7 @@ def database(wildcards):
 
 rule grud_retain_extract:
     input:
-        OMOP_CODE,
+        code("ehr_extract.py"),
         database if SYNTHETIC else OMOP_FILES,
     output:
         folder=directory(f"{EHR}/{{cohort}}/extract"),
@@ -47,6 +46,9 @@ rule grud_retain_extract:
         versions=versions(OMOP_FILES),
         design={key: config[key] for key in ("controls_per_case", "birth_window", "seed")},
     priority: 3  # A database that cannot be used stops the build before any training.
+    threads: 1
+    resources:
+        **needs(gigabytes=4, minutes=10),
     log:
         f"{RUN}/logs/grud_retain/extract_{{cohort}}.log",
     script:
@@ -55,11 +57,15 @@ rule grud_retain_extract:
 
 rule grud_retain_about:
     input:
+        code("ehr_about.py"),
         extracts=expand(rules.grud_retain_extract.output, cohort=["published", "corrected"]),
         simulated=f"{RUN}/data/omop" if SYNTHETIC else [],
     output:
         about=f"{EHR}/about.json",
         **({"truth": f"{EHR}/truth.parquet"} if SYNTHETIC else {}),
+    threads: 1
+    resources:
+        **needs(gigabytes=1, minutes=5),
     log:
         f"{RUN}/logs/grud_retain/about.log",
     script:
@@ -68,7 +74,7 @@ rule grud_retain_about:
 
 rule grud_retain_fit_rival:
     input:
-        RISK_CODE,
+        code("ehr_fit.py"),
         extract=rules.grud_retain_extract.output.folder,
     output:
         predictions=f"{RISK_FITS}/{{model}}.parquet",
@@ -78,6 +84,9 @@ rule grud_retain_fit_rival:
         imputer_rounds=SCALE["imputer_rounds"],
     wildcard_constraints:
         model="(?!grud_retain[.])[a-z_]+",
+    threads: 1
+    resources:
+        **needs(gigabytes=2, minutes=20),
     log:
         f"{RUN}/logs/grud_retain/fit_{{cohort}}_{{model}}.log",
     script:
@@ -95,7 +104,7 @@ use rule grud_retain_fit_rival as grud_retain_fit with:
 
 rule grud_retain_evaluate:
     input:
-        SCORING_CODE + library("ehr/study/performance.py"),
+        code("ehr_evaluate.py"),
         extract=rules.grud_retain_extract.output.folder,
         paper=REPLICATION / "published/grud_retain_values.csv",
         predictions=lambda w: expand(f"{RISK_FITS}/{{model}}.parquet", **w, model=RISK_MODELS[w.cohort]),
@@ -106,6 +115,9 @@ rule grud_retain_evaluate:
         },
     params:
         **SCORING,
+    threads: 1
+    resources:
+        **needs(gigabytes=2, minutes=15),
     log:
         f"{RUN}/logs/grud_retain/evaluate_{{cohort}}.log",
     script:
@@ -114,7 +126,7 @@ rule grud_retain_evaluate:
 
 rule grud_retain_explain:
     input:
-        SCORING_CODE + library("ehr/study/perturbations.py", "ehr/study/explanations.py"),
+        code("ehr_explain.py"),
         extract=rules.grud_retain_extract.output.folder,
         weights=f"{RISK_FITS}/grud_retain.safetensors",
         predictions=[f"{RISK_FITS}/{model}.parquet" for model in COMPARED[:2]],
@@ -126,6 +138,9 @@ rule grud_retain_explain:
     params:
         **SCORING,
     priority: 1
+    threads: 1
+    resources:
+        **needs(gigabytes=2, minutes=20),
     log:
         f"{RUN}/logs/grud_retain/explain_{{cohort}}.log",
     script:
@@ -136,5 +151,4 @@ STORED["grud_retain"] = [
     *rules.grud_retain_about.output,
     *expand(rules.grud_retain_evaluate.output, cohort=RISK_MODELS),
     *expand(rules.grud_retain_explain.output, cohort=["published", "corrected"]),
-    *library("ehr/omop/definitions.yaml", "ehr/study/*.py"),
 ]

@@ -43,6 +43,7 @@ def reported(wildcards):
 def report_inputs(wildcards):
     papers = reported(wildcards)
     return {
+        "code": code("report.py"),
         "lists": [*LISTS, REPLICATION / "papers.yaml", *sorted((REPLICATION / "site").glob("*.*"))],
         "about": [f"{RUN}/data/{paper}/about.json" for paper in papers],
         "notebooks": [f"{RUN}/notebooks/{p}/{each.name}" for p in papers for each in NOTEBOOKS[p]],
@@ -59,8 +60,7 @@ for paper, source in [(paper, source) for paper in PAPERS for source in NOTEBOOK
         name:
             f"{paper}_notebook_{section}"
         input:
-            LISTS + STORED[paper] + library("report/*.py"),
-            REPLICATION / "scripts/execution.py",
+            LISTS + STORED[paper] + code("notebook.py") + code(source),
             sorted((REPLICATION / "published").glob("*.csv")),
             notebook=source,
         output:
@@ -71,6 +71,9 @@ for paper, source in [(paper, source) for paper in PAPERS for source in NOTEBOOK
             data=f"{RUN}/data/{paper}",
             out=RUN,
             replication=os.path.relpath(REPLICATION),
+        threads: 1
+        resources:
+            **needs(gigabytes=3, minutes=10),
         log:
             f"{RUN}/logs/{paper}/notebook_{section}.log",
         script:
@@ -89,6 +92,9 @@ rule report:
         replication=os.path.relpath(REPLICATION),
         settings={key: config[key] for key in ("scale", "seed", "spacing")},
         given=[key for key in ("cohort", "omop") if key in config],
+    threads: 1
+    resources:
+        **needs(gigabytes=2, minutes=10),
     log:
         f"{RUN}/logs/report.log",
     script:
@@ -117,6 +123,9 @@ if IS_REFERENCE_RUN:
                 f"{RUN}/tables": "replication/tables",
                 f"{RUN}/notebooks": "replication/rendered",
             },
+        threads: 1
+        resources:
+            **needs(gigabytes=1, minutes=5),
         log:
             f"{RUN}/logs/publish.log",
         script:

@@ -4,6 +4,7 @@ import json
 
 import pandas as pd
 
+from adprog.privacy import without_small_counts
 from job import job, snakemake
 
 
@@ -21,7 +22,7 @@ with job() as out:
         "paper_outcomes": ["dementia"],
         "outcomes": ["dementia"],
         "columns": ["dementia", *features["modality"].unique(), *{"CCS 653"} & {*features["key"]}],
-        "caveats": [*pd.concat(read("notes"))["note"].unique()],
+        "caveats": [*map(without_small_counts, pd.concat(read("notes"))["note"].unique())],
     }
     out["about"].write_text(json.dumps(about, indent=1))
     if simulated:

@@ -1,5 +1,5 @@
 from adprog.forecast.grid import HALF_VISITS, OUTCOMES, on_grid, trainable_outcomes
-from adprog.report.metrics import FEWEST
+from adprog.privacy import FEWEST
 from cohort_job import load_visits, write_about
 from job import job, snakemake
 

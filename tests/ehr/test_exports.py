@@ -79,6 +79,13 @@ FORMS = {
         rows[i::2].to_csv(f"{path}_part{i}_0.csv.gz", index=False) for i in range(2)
     ],
     "blank lines": blank_lines,
+    "a title, spaced headers and empty rows": lambda rows, path: path.with_suffix(
+        ".csv"
+    ).write_text(
+        "Export; site 1, 2024\n\n"
+        + rows.rename(columns=lambda name: f" {name.replace('_', ' ').title()}").to_csv(index=False)
+        + ("," * (rows.shape[1] - 1) + "\n") * 2
+    ),
     "old Mac line ends": lambda rows, path: rows.to_csv(f"{path}.csv", lineterminator="\r"),
     "shuffled, and all twice": lambda rows, path: (
         pd.concat([rows, rows]).sample(frac=1, random_state=0).to_csv(f"{path}.csv", index=False)
@@ -123,7 +130,11 @@ def test_an_absent_or_empty_modality_is_named_and_left_out(omop, tmp_path):
         ("PERSON.parquet", "", "more than one copy of PERSON"),
         ("person.csv", "person_id,gender_concept_id\n1,2\n", "PERSON has no column year_of_birth"),
         ("drug_exposure.csv", "{header}\n1,03/04/2020,5\n", "start_date .* year first"),
-        ("drug_exposure.csv", "{header}\n1,2020-02-30,5\n", "start_date .* year first"),
+        (
+            "drug_exposure.csv",
+            "Title\n{header}\n\n1,2020-02-30,5\n",
+            "exposure.csv, row 4: .*start_date",
+        ),
         ("drug_exposure.csv", "{header}\nsecret,2020-01-01,5\n", "person_id .* whole number"),
         ("drug_exposure.csv", "{header}\n1.5,2020-01-01,5\n", "person_id .* whole number"),
         ("drug_exposure.csv", "{header}\n1,2020-01-01,5\nsecret\n", "drug_exposure.csv, line 3"),
@@ -140,6 +151,19 @@ def test_a_fault_is_named_and_no_cell_is_quoted(tiny, file, text, message):
     with pytest.raises(InputError, match=message) as error, open_omop(tiny.folder) as db:
         select_cohort(db, Design())
     assert "secret" not in str(error.value)
+
+
+def test_a_fault_in_parquet_is_named_by_row(tiny):
+    tiny.case(1)
+    file = tiny.write() / "drug_exposure.csv"
+    rows = pd.read_csv(file).assign(drug_exposure_start_date="secret")
+    pd.concat([pd.read_csv(file)[:1], rows]).to_parquet(file.with_suffix(".parquet"))
+    file.unlink()
+    with (
+        pytest.raises(InputError, match=r"parquet, row 2: .*first\.$"),
+        open_omop(tiny.folder) as db,
+    ):
+        select_cohort(db, Design())
 
 
 def test_too_few_cases_are_refused(tiny):

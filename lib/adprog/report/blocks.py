@@ -8,7 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-from adprog.report.metrics import FEWEST
+from adprog.privacy import FEWEST
 
 
 @dataclass(repr=False)
@@ -67,6 +67,17 @@ def counts(parts: pd.Series) -> pd.Series:
     shown, filled = parts.map(count), parts[parts > 0]
     if (filled < FEWEST).sum() == 1 and len(filled) > 1:
         shown[filled[filled >= FEWEST].idxmin()] = f"≥{FEWEST}"
+    return shown
+
+
+def steps(remaining: pd.Series) -> pd.Series:
+    """Who is left after each step. A count within a few of a later one is not given exactly."""
+    shown, later = remaining.map(count), None
+    for step, people in remaining.iloc[::-1].items():
+        if later and 0 < people - later < FEWEST:
+            shown[step] = f"{count(later)} + <{FEWEST}"
+        else:
+            later = people
     return shown
 
 

@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtri, stdtrit
 
+from adprog.privacy import FEWEST
 from adprog.report.scores import LEVEL, Z
 
 DRAWS = 1000
-FEWEST = 5  # No figure is given for fewer people: it would say little, and could identify them.
 
 
 @dataclass(frozen=True)

@@ -21,11 +21,12 @@ from adprog.ehr.omop.files import (
     source_files,
     table_files,
 )
-from adprog.ehr.omop.reading import literal, quoted, read_table
+from adprog.ehr.omop.reading import literal, place_of, quoted, read_table
 from adprog.errors import InputError
 
 VIEWS = yaml.safe_load((files(__package__) / "views.yaml").read_text(encoding="utf-8"))
 MEMORY = "2GB"  # Beyond it DuckDB works on disk.
+CELL = " The cell: "  # What follows this in an error is used to find its row, and is never shown.
 WANTED = {
     "id": "a whole number, or is a float too long to be exact",
     "number": "a number with a decimal point",
@@ -41,6 +42,7 @@ class Database:
     connection: duckdb.DuckDBPyConnection
     source: Path
     notes: list[str] = field(default_factory=list)
+    files: dict[str, list[Path]] = field(default_factory=dict)  # of each table
 
     def __call__(self, sql: str, **parameters: object) -> duckdb.DuckDBPyConnection:
         return self.connection.execute(sql, parameters)
@@ -74,7 +76,7 @@ def open_omop(path: str | Path, threads: int | None = None) -> Iterator[Database
                     db.notes.append(f"{table.upper()} is absent or empty.")
             yield db
         except (duckdb.InvalidInputException, duckdb.IOException) as error:
-            raise InputError(f"{path}: {_without_cells(str(error))}") from None
+            raise InputError(f"{path}: {_without_cells(str(error), db)}") from None
         except (zipfile.BadZipFile, gzip.BadGzipFile, UnicodeError, EOFError) as error:
             raise InputError(f"{path}: a file is damaged or not UTF-8 ({error}).") from None
 
@@ -89,7 +91,9 @@ def _sources(db: Database, scratch: Path) -> dict[str, str | None]:
         tables = table_files(folder, db.source)
         if others := passed_over(folder, [file for each in tables.values() for file in each]):
             db.notes.append(f"Not read as part of a table: {', '.join(others)}.")
-        return {table: read_table(table, shards) for table, shards in tables.items()}
+        db.files = tables
+        wanted = {table: [name for name, _ in VIEWS[table].values()] for table in tables}
+        return {table: read_table(table, tables[table], wanted[table]) for table in tables}
 
     db(f"ATTACH {literal(db.source)} AS export (READ_ONLY, TYPE duckdb)")
     stored = "SELECT table_schema, table_name FROM information_schema.tables"
@@ -108,9 +112,7 @@ def _typed(db: Database, table: str, source: str | None) -> str:
     columns = []
     for alias, (name, kind) in VIEWS[table].items():
         if source and name not in stored and kind.endswith("!"):
-            raise InputError(
-                f"{db.source}: {table.upper()} has no column {name} in its first line."
-            )
+            raise InputError(f"{db.source}: {table.upper()} has no column {name}.")
         cell = f"{name}::VARCHAR" if name in stored else "NULL::VARCHAR"
         columns.append(
             f"{_converted(cell, kind.rstrip('!'), f'{table.upper()}.{name}')} AS {alias}"
@@ -129,13 +131,17 @@ def _converted(cell: str, kind: str, where: str) -> str:
         if kind == "number"
         else f"NOT is_missing({cell})"
     )
-    fault = f"error('{where} has a value that is not {WANTED[kind]}.')"
+    fault = f"error('{where} has a value that is not {WANTED[kind]}.{CELL}' || trim({cell}))"
     return f"coalesce(as_{kind}(trim({cell})), CASE WHEN {faulty} THEN {fault} END)"
 
 
-def _without_cells(message: str) -> str:
-    """DuckDB quotes a faulty line, which would put a patient's record into a log."""
-    first = message.splitlines()[0].partition("Error: ")[2]
+def _without_cells(message: str, db: Database) -> str:
+    """The place of a fault. To quote it, as DuckDB does, would put a record into a log."""
+    first, is_located, cell = message.splitlines()[0].partition("Error: ")[2].partition(CELL)
+    if is_located:
+        table, column = first.split()[0].lower().split(".")
+        place = place_of(cell, column, db.files.get(table, []))
+        return f"{place}: {first}" if place else first
     if "CSV" not in first:
         return first
     file = re.findall(r"^\s*file = (.*)$", message, re.MULTILINE)

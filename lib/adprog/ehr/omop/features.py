@@ -16,7 +16,7 @@ from adprog.ehr.omop.events import HALF_YEAR, MODALITIES, create_events
 from adprog.ehr.omop.matching import STRATA
 from adprog.ehr.records import FOLDS, STEPS
 from adprog.errors import InputError
-from adprog.report.metrics import FEWEST
+from adprog.privacy import FEWEST
 
 FEWEST_CASES = 10 * (FOLDS + 1)
 LEAST_PRESENCE = 0.05  # of cases, in any one year

@@ -12,7 +12,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.tree import DecisionTreeRegressor
 
 from adprog.ehr.records import STEPS, Batch, Records
-from adprog.report.metrics import FEWEST
+from adprog.privacy import FEWEST
 
 Model = Callable[[Batch], np.ndarray]
 View = Callable[[Batch], np.ndarray]  # (rows, columns)

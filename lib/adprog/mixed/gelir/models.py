@@ -8,7 +8,7 @@ import pandas as pd
 
 from adprog.mixed import Result, fit
 from adprog.mixed.gelir.sample import TESTS, complete_cases
-from adprog.report.metrics import FEWEST
+from adprog.privacy import FEWEST
 
 MEANS = ("linear", "quadratic", "cubic", "spline")
 MODELS: dict[str, dict[str, Any]] = {

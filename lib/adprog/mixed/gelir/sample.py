@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from adprog.errors import InputError
-from adprog.report.metrics import FEWEST
+from adprog.privacy import FEWEST
 
 OUTCOMES = ("adas13", "ventricles")
 STAND_INS = ("mmse", "cdrsb")  # for ADAS13, in a cohort without it
