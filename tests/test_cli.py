@@ -47,6 +47,22 @@ def test_the_tidy_csv_is_an_exact_copy_and_itself_an_input(adni, tmp_path):
     assert run("visits", tidy).stdout == tidy.read_text()
 
 
+def test_an_id_that_looks_like_a_formula_is_written_as_text_and_reads_back(tmp_path):
+    ids = ["'=1", "+1", "-5", "-x", "=cmd|'a'", "@a"]
+    source, tidy = tmp_path / "in.csv", tmp_path / "tidy.csv"
+    source.write_text("patient_id,years\n'" + "".join(f"{each},0\n" for each in ids))
+    run("visits", source, "--out", tidy)
+    written = [line.split(",")[0] for line in tidy.read_text().splitlines()[1:]]
+    assert written == ["''=1", "'+1", "-5", "'-x", "'=cmd|'a'", "'@a"]
+    assert read_visits(tidy).visits["patient_id"].tolist() == ids
+
+
+def test_visits_says_what_the_cohort_supports(adni):
+    run("simulate", "cohort", "--out", adni, "--patients", 90)
+    assert "beyond: 90 people at spacing=1. Every exhibit." in run("visits", adni).stderr
+    assert "beyond: no exhibit. GNOVA needs 50" in run("visits", adni, "--spacing", 7).stderr
+
+
 def test_visits_takes_a_mapping_and_does_not_overwrite_it(tmp_path):
     data, mapping = tmp_path / "data.csv", tmp_path / "map.yaml"
     data.write_text("ID,M\n07,18\n")

@@ -39,6 +39,7 @@ rule beyond_fit:
 
 rule beyond_collect:
     input:
+        code("concatenate.py"),
         forecasts=lambda _: [
             *for_each_outcome("gnova_grid", f"{BEYOND_FITS}/{{outcome}}/{{job}}.parquet", job=COMPARISONS)(_),
             f"{BEYOND_FITS}/unknown/full.{QUICK_RIVALS}+gnova_plus.parquet",

@@ -3,7 +3,9 @@
 import ast
 from functools import cache
 
-SEARCHED = [ROOT / "lib", REPLICATION / "scripts"]
+import adprog
+
+LIBRARY = ROOT / "lib" if IS_CHECKOUT else Path(adprog.__file__).parents[1]
 # What a module reads or imports in a way that no import statement shows.
 ALSO_USES = {
     "cohort/generator.py": "generator.yaml",
@@ -33,7 +35,10 @@ def used_by(file):
     if file.suffix == ".ipynb":
         cells = json.loads(text)["cells"]
         text = "\n".join("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code")
-    paths = [root / name.replace(".", "/") for name in imports(ast.parse(text)) for root in SEARCHED]
+    paths = [
+        (LIBRARY if name.startswith("adprog") else REPLICATION / "scripts") / name.replace(".", "/")
+        for name in imports(ast.parse(text))
+    ]
     modules = [each for path in paths for each in (path.with_suffix(".py"), path / "__init__.py")]
     others = [file.parent.glob(each) for name in filter(file.match, ALSO_USES) for each in ALSO_USES[name].split()]
     return [each for files in (modules, *others) for each in files if each.is_file()]

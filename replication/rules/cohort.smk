@@ -20,14 +20,14 @@ rule simulate_cohort:
 
 rule read_visits:
     input:
-        rules.simulate_cohort.output if SYNTHETIC else USER_FILES,
+        rules.simulate_cohort.output if SYNTHETIC else [],
         code("read_visits.py"),
     output:
         visits=f"{RUN}/data/visits.parquet",
         notes=f"{RUN}/data/notes.txt",
     params:
-        cohort=rules.simulate_cohort.output[0] if SYNTHETIC else config.get("cohort"),
-        columns=COLUMNS,
+        cohort=lambda _: f"{RUN}/data/adni" if SYNTHETIC else config.get("cohort"),
+        columns=lambda _: COLUMNS,
         versions=versions(USER_FILES),
     threads: 1
     resources:

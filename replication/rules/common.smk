@@ -16,6 +16,7 @@ from adprog.errors import InputError
 
 ROOT = Path(workflow.basedir)
 REPLICATION = ROOT / "replication"
+IS_CHECKOUT = (ROOT / "lib/adprog").is_dir()
 LOCKS = []
 STORED = {}  # what each paper's notebooks read; filled in by its rules
 SYNTHETIC = not {"cohort", "omop"} & config.keys()
@@ -48,7 +49,7 @@ except InputError as error:
 SCALE = config["scales"][config["scale"]]
 RUN = f"results/{config.get('run', 'synthetic' if SYNTHETIC else 'real')}"
 # Only this run may refresh the tracked outputs, so that a user's data cannot reach a commit.
-IS_REFERENCE_RUN = SYNTHETIC and config == read_yaml("config.yaml")
+IS_REFERENCE_RUN = SYNTHETIC and IS_CHECKOUT and config == read_yaml("config.yaml")
 
 
 wildcard_constraints:
@@ -69,8 +70,12 @@ onstart:
         raise WorkflowError(f"Another build of {RUN} is under way.") from None
     except OSError:
         logger.warning("This file system has no locks, so run one build at a time.")
+    # So that git ignores people's rows wherever the workbook is.
+    Path("results/.gitignore").write_text("*\n")
+    Path(".snakemake/.gitignore").write_text("*\n")
     # Jobs that are left from an earlier build see this change, and end.
-    Path(f"{RUN}/.build").write_text(secrets.token_hex(4))
+    os.environ["ADPROG_BUILD"] = secrets.token_hex(4)
+    Path(f"{RUN}/.build").write_text(os.environ["ADPROG_BUILD"])
 
 
 def needs(gigabytes, minutes):
@@ -84,8 +89,11 @@ def needs(gigabytes, minutes):
 
 
 def versions(files):
-    """A newer download can carry an older date, which Snakemake would take for no change."""
-    return [(file.stat().st_size, file.stat().st_mtime) for file in files]
+    """A user's files are params, and not inputs.
+
+    Snakemake would miss a newer download with an older date, and take braces in a name for a pattern.
+    """
+    return lambda _: [(str(file), file.stat().st_size, file.stat().st_mtime) for file in files]
 
 
 def for_each_outcome(checkpoint, *patterns, **values):

@@ -79,6 +79,7 @@ rule gelir_dropout:
 
 rule gelir_collect:
     input:
+        code("concatenate.py"),
         **{
             name: for_each_outcome("gelir_sample", file, protocol=["published", "corrected"])
             for name, file in [*rules.gelir_fit.output.items(), *rules.gelir_controls.output.items()]

@@ -137,6 +137,7 @@ rule gnova_random_slopes:
 
 rule gnova_collect:
     input:
+        code("concatenate.py"),
         predictions=for_each_fold(
             f"{FITS}/{{outcome}}/gnova.predictions.parquet",
             rules.gnova_random_slopes.output.predictions,

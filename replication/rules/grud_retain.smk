@@ -38,7 +38,7 @@ def database(wildcards):
 rule grud_retain_extract:
     input:
         code("ehr_extract.py"),
-        database if SYNTHETIC else OMOP_FILES,
+        database if SYNTHETIC else [],
     output:
         folder=directory(f"{EHR}/{{cohort}}/extract"),
     params:

@@ -45,6 +45,7 @@ def report_inputs(wildcards):
     return {
         "code": code("report.py"),
         "lists": [*LISTS, REPLICATION / "papers.yaml", *sorted((REPLICATION / "site").glob("*.*"))],
+        "checksums": f"{RUN}/data/checksums.parquet",
         "about": [f"{RUN}/data/{paper}/about.json" for paper in papers],
         "notebooks": [f"{RUN}/notebooks/{p}/{each.name}" for p in papers for each in NOTEBOOKS[p]],
         "exhibits": [file for paper in papers for file in exhibits(paper=paper)],
@@ -80,6 +81,23 @@ for paper, source in [(paper, source) for paper in PAPERS for source in NOTEBOOK
             "../scripts/notebook.py"
 
 
+rule checksums:
+    input:
+        code("checksums.py"),
+        simulated=[f"{RUN}/data/{name}" for name in ("adni", "omop") if SYNTHETIC],
+    output:
+        checksums=f"{RUN}/data/checksums.parquet",
+    params:
+        versions=versions(USER_FILES + OMOP_FILES),
+    threads: 1
+    resources:
+        **needs(gigabytes=1, minutes=5),
+    log:
+        f"{RUN}/logs/checksums.log",
+    script:
+        "../scripts/checksums.py"
+
+
 # A run has one site. A hidden file in it says for which target, and goes when it is replaced.
 rule report:
     input:
@@ -90,8 +108,7 @@ rule report:
         f"{RUN}/claims.csv",
     params:
         replication=os.path.relpath(REPLICATION),
-        settings={key: config[key] for key in ("scale", "seed", "spacing")},
-        given=[key for key in ("cohort", "omop") if key in config],
+        settings=lambda _: config | {"scales": {config["scale"]: SCALE}},
     threads: 1
     resources:
         **needs(gigabytes=2, minutes=10),

@@ -27,7 +27,11 @@ def write_about(path: Path, flow: pd.DataFrame, about: dict[str, object]) -> Non
         if snakemake.input.simulated
         else "User-supplied cohort",
         # The totals are left to the flow, which hides what a subtraction would give away.
-        "notes": [without_small_counts(note) for note in notes if not note.startswith("Visits:")],
+        "notes": [
+            without_small_counts(note)
+            for note in notes
+            if not note.startswith(("Visits:", "ADNI4"))
+        ],
         "flow": flow.to_dict("records"),
     }
     path.write_text(json.dumps(shared | about, indent=1))

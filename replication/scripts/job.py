@@ -20,7 +20,7 @@ from adprog.errors import ConvergenceError, InputError
 snakemake: Any = sys.modules["__main__"].snakemake  # Snakemake puts it into the running script.
 LOG = Path(snakemake.log[0])
 RUN = Path(*LOG.parts[:2])
-BUILD = (RUN / ".build").read_text()  # see common.smk
+BUILD = os.environ["ADPROG_BUILD"]  # see common.smk
 
 
 @contextmanager
@@ -46,7 +46,7 @@ def job() -> Iterator[dict[str, Path]]:
     _end_if_orphaned()
     for name, draft in drafts.items():
         draft.replace(outputs[name])
-    LOG.with_suffix(".usage").write_text(json.dumps({"rule": snakemake.rule, **_usage()}))
+    LOG.with_suffix(".usage").write_text(json.dumps(_usage()))
 
 
 def _watch() -> None:
@@ -60,11 +60,14 @@ def _end_if_orphaned() -> None:
         os._exit(1)
 
 
-def _usage() -> dict[str, float]:
-    """The peak is this process's, or else its notebook's."""
+def _usage() -> dict[str, object]:
+    """For the provenance page. The peak is this process's, or else its notebook's."""
     peaks = (resource.getrusage(each) for each in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
     per_megabyte = 2**20 if sys.platform == "darwin" else 2**10
     return {
+        "rule": snakemake.rule,
+        "input": [file for file in snakemake.input if Path(file).is_relative_to(RUN)],
+        "output": [*snakemake.output],
         "seconds": time.time() - psutil.Process().create_time(),
         "peak_mb": max(each.ru_maxrss for each in peaks) / per_megabyte,
     }

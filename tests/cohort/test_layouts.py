@@ -108,6 +108,16 @@ def test_beside_adnimerge_the_separate_tables_are_read_when_named(tmp_path):
     assert "People dropped for not being enrolled, or having no baseline date: 1." in separate.notes
 
 
+def test_tables_may_lie_in_subfolders_among_other_studies(tmp_path):
+    tables = {
+        f"part {n % 3}/{name}" if n > 1 else name: each
+        for n, (name, each) in enumerate(ADNI.items())
+    }
+    write(tmp_path, tables | {"BHR_FAQ_15Oct2024.csv": ADNI["ARM.csv"]})
+    (tmp_path / "DXSUM.xlsx").touch()
+    assert_is_the_cohort(read_visits(tmp_path).visits)
+
+
 MMSE = """\
 RID,VISCODE,VISCODE2,VISDATE,MMSCORE,HAS_QC_ERROR
 10001,4_sc,sc,2023-01-01,20,0
@@ -117,15 +127,19 @@ RID,VISCODE,VISCODE2,VISDATE,MMSCORE,HAS_QC_ERROR
 10001,4_m24,m24,2025-07-01,3,1
 7,v01,sc,2011-01-01,30,
 7,init,m72,2017-01-01,-1,
-7,y1,m84,2018-01-01,29,
+7,y1,,2018-01-01,29,
+7,sc,sc,2016-01-01,15,
+7,v11,m12,2002-01-01,14,
 8,f,f,2011-01-01,12,
+8,v01,sc,2013-01-01,12,
 """
 REGISTRY = """\
-RID,VISCODE,VISCODE2,EXAMDATE,RGCONDCT
-10001,4_bl,,2023-07-02,1
-7,v03,bl,2011-01-02,1
-7,y1,m84,2018-01-02,1
-8,bl,bl,2011-02-01,0
+PHASE,RID,VISCODE,VISCODE2,EXAMDATE,RGCONDCT,VISTYPE
+ADNI4,10001,4_bl,,7/2/23,,3
+ADNI2,7,v03,bl,1/2/11,,1
+ADNI3,7,y1,m84,1/2/18,,1
+ADNI1,8,bl,bl,2/21/11,0,
+ADNI2,8,v03,bl,2/21/13,,3
 """
 SCANS = """\
 RID,VISCODE2,EXAMDATE,ST10CV,OVERALLQC
@@ -168,6 +182,14 @@ def with_cell(name, column, value):
         (
             {"MMSE.csv": pd.concat([ADNI["MMSE.csv"][:1].assign(MMSCORE=1), ADNI["MMSE.csv"]])},
             "rows 2 and 3",
+        ),
+        (
+            {
+                "FAQ.csv": pd.concat(
+                    [ADNI["FAQ.csv"][:1].assign(VISDATE="2023-01-01"), ADNI["FAQ.csv"]]
+                )
+            },
+            "FAQ.csv, column VISCODE2, row 2",
         ),
         (layouts.nacc(VISITS), "adni and nacc files"),
     ],

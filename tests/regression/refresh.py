@@ -20,6 +20,7 @@ FROZEN = HERE / "frozen"
 PARAMETERS = {"out": "../../../results/nbval", "replication": "../../../replication"}
 BUILT = Path("results/frozen/data")
 TARGETS = ["gnova/predictions.parquet", "gelir/predictions.parquet", "gelir/dropout.parquet"]
+TARGETS += ["beyond/forecasts.parquet", "beyond/about.json"]
 TARGETS += ["grud_retain/about.json", "grud_retain/null/lead.parquet"]
 TARGETS += [
     f"grud_retain/{protocol}/{name}.parquet"
@@ -32,16 +33,17 @@ def retrain():
     snakemake = [Path(sys.executable).with_name("snakemake"), *(BUILT / each for each in TARGETS)]
     subprocess.run([*snakemake, "--configfile", HERE / "frozen.yaml"], cwd=ROOT, check=True)
     shutil.rmtree(FROZEN, ignore_errors=True)
-    for paper in ("gnova", "gelir", "grud_retain"):
+    for paper in ("gnova", "gelir", "grud_retain", "beyond"):
         unread = shutil.ignore_patterns("records.parquet", ".*")
         shutil.copytree(ROOT / BUILT / paper, FROZEN / paper, ignore=unread)
     shrink("gnova", ["outcome", "variant", "statics", "repeat", "person", "visit"])
     shrink("gelir", ["outcome", "protocol", "visit"])
+    shrink("beyond", ["outcome", "setting", "task", "person", "visit", "model"], "forecasts")
 
 
-def shrink(paper, order):
+def shrink(paper, order, name="predictions"):
     """Rounded and sorted, the predictions take a fraction of the space."""
-    file = FROZEN / paper / "predictions.parquet"
+    file = FROZEN / paper / f"{name}.parquet"
     rows = pd.read_parquet(file).round(2).sort_values(order, kind="stable")
     rows.to_parquet(
         file, index=False, compression="zstd", compression_level=19, row_group_size=40_000

@@ -2,7 +2,7 @@
 
 import typer
 
-from adprog.cli import data, forecasting
+from adprog.cli import data, forecasting, workbook
 
 app = typer.Typer(
     help="Tools of a replication workbook for models of Alzheimer's disease progression.",
@@ -10,6 +10,6 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,  # its tracebacks can print variables, and so people's rows
 )
-for command in (data.visits, forecasting.fit, forecasting.predict, data.ehr_cohort):
+for command in (data.visits, forecasting.fit, forecasting.predict, data.ehr_cohort, workbook.init):
     app.command()(command)
 app.add_typer(data.simulate, name="simulate")

@@ -6,7 +6,6 @@ from pathlib import Path
 import pandas as pd
 
 from adprog.cohort import adni_rows
-from adprog.cohort.files import VISIT_TABLES, table_in
 from adprog.cohort.mapping import columns_of, shipped, unchanged
 from adprog.cohort.tables import Table
 from adprog.cohort.tidy import note_count, one_row_a_visit
@@ -16,8 +15,7 @@ KEYS = ("RID", "VISCODE", "Years_bl")
 
 def read_merge(files: dict[str, Path], extra: Sequence[str], notes: list[str]) -> pd.DataFrame:
     notes.append(f"Read ADNI's {', '.join(file.name for file in files.values())}.")
-    if any(table_in(file) in VISIT_TABLES for file in files["ADNIMERGE"].parent.glob("*")):
-        notes.append("To read the separate tables, which also cover ADNI4, name the DXSUM file.")
+    notes.append("ADNI4 is only in the separate tables. To read those, name the DXSUM file.")
     mapping = unchanged(extra) | shipped("adni")["ADNIMERGE"]
     table = Table(files["ADNIMERGE"], KEYS, columns_of(mapping))
     codes = adni_rows.visit_codes(table, "VISCODE")

@@ -1,11 +1,11 @@
 """What ADNI's tables share: ids, visit codes, dates and missing codes. And VITALS and MODHACH."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 import pandas as pd
 
-from adprog.cohort.mapping import KEYS, Mapping, columns_of, shipped
+from adprog.cohort.mapping import KEYS, Mapping, columns_of, shipped, unchanged
 from adprog.cohort.sources import read_sources
 from adprog.cohort.tables import Table, fold_cells
 from adprog.cohort.tidy import drop_repeats, note_count
@@ -14,9 +14,11 @@ from adprog.errors import InputError
 MISSING_CODES = ("-1", "-4")
 SIGNED = ("Years_bl", "RAVLT_learning")  # where -1 and -4 are real values
 DATES = ("EXAMDATE", "VISDATE")
+SHORT_YEARS = ("%m/%d/%y", "%d/%m/%y")  # as a spreadsheet saves them
 VISIT_COLUMNS = ("VISCODE", "VISCODE2", "HAS_QC_ERROR", *DATES)
-# The phases' own codes for screening and baseline. `f` is a screening that was failed.
-SAME_VISIT = dict.fromkeys(["v01", "v02", "4_sc", "scmri", "f"], "sc")
+YEAR = pd.Timedelta(days=365)
+# The phases' own codes for screening and baseline.
+SAME_VISIT = dict.fromkeys(["v01", "v02", "4_sc", "scmri"], "sc")
 SAME_VISIT |= dict.fromkeys(["v03", "4_bl"], "bl")
 UNSCHEDULED = r"|nv|uns\d*|tau|4_disp"
 
@@ -38,6 +40,17 @@ def values(table: Table, mapping: Mapping) -> pd.DataFrame:
     return read_sources(table, mapping, codes).assign(patient_id=_rids(table))
 
 
+def mapped(
+    name: str, path: Path, others: Sequence[str] = (), extra: Sequence[str] = ()
+) -> tuple[Table, pd.DataFrame]:
+    mapping = shipped("adni")[name]
+    table = Table(path, ["RID"], [*columns_of(mapping), *others, *extra])
+    rows = values(table, unchanged(extra) | mapping)
+    if not mapping.keys() & {*rows}:
+        raise InputError(f"{path}: no column named {columns_of(mapping)[0]}, which {name} needs.")
+    return table, rows
+
+
 def visit_codes(table: Table, column: str) -> pd.Series:
     codes = fold_cells(table.text(column, MISSING_CODES))
     garbled = codes.notna() & ~codes.str.fullmatch("[a-z0-9_]+")
@@ -50,44 +63,50 @@ def nominal_years(codes: pd.Series) -> pd.Series:
     return months.where(months.str.fullmatch("m[0-9]+")).str[1:].astype(float) / 12
 
 
-def dates(table: Table) -> pd.Series:
+def dates(table: Table, columns: Collection[str] = DATES) -> pd.Series:
     found = pd.Series(pd.NaT, table.cells.index, "datetime64[us, UTC]")
-    for column in (column for column in DATES if column in table):
-        found = found.fillna(table.dates(column, table.text(column, MISSING_CODES), None))
+    for column in (column for column in columns if column in table):
+        found = found.fillna(
+            table.dates(column, table.text(column, MISSING_CODES), None, SHORT_YEARS)
+        )
     return found
 
 
-def at_visits(table: Table, rows: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
-    """``rows`` with each one's ``date`` and ``visit``, less those that ADNI marks as errors.
+def at_visits(
+    table: Table, rows: pd.DataFrame, notes: list[str], dated: bool = True
+) -> pd.DataFrame:
+    """``rows`` with each one's ``date`` and ``visit``, less errors and failed screenings.
 
-    A visit goes by VISCODE2, which counts from the first baseline, or else by the phase's own
+    A visit goes by VISCODE2, which counts from the first baseline, or else by the phase's ``own``
     code. An unscheduled one goes by its date.
     """
     columns = [column for column in ("VISCODE2", "VISCODE") if column in table]
     if not columns:
         raise InputError(f"{table.path}: no column named VISCODE2.")
-    first, *second = (visit_codes(table, column) for column in columns)
-    code, date = (
-        first.fillna(second[0] if second else "").fillna("").replace(SAME_VISIT),
-        dates(table),
-    )
-    undated = code.str.fullmatch(UNSCHEDULED)
-    visit = code.mask(undated, "on " + date[undated].dt.strftime("%Y%m%d").fillna("no date"))
-    rows = rows.assign(visit=visit.str.replace(r"^m0+(\d)", r"m\1", regex=True), date=date)
+    translated, own = (visit_codes(table, columns[which]) for which in (0, -1))
+    code = translated.fillna(own).fillna("").replace(SAME_VISIT)
+    date = dates(table, DATES if dated else ())
+    is_extra = code.str.fullmatch(UNSCHEDULED)
+    visit = code.mask(is_extra, "on " + date[is_extra].dt.strftime("%Y%m%d").fillna("no date"))
+    rows = rows.assign(visit=visit.str.replace(r"^m0+(\d)", r"m\1", regex=True), own=own, date=date)
+    rows = rows[rows["visit"] != "f"]
     if "HAS_QC_ERROR" not in table:
         return rows
-    marked = fold_cells(table.text("HAS_QC_ERROR")).str.match("1$|yes|true|has qc")
+    marked = fold_cells(table.text("HAS_QC_ERROR")).str.match("1$|yes|true|has qc")[rows.index]
     note_count(notes, f"Rows of {table.path.name} dropped for a QC error", marked.sum())
-    return rows[~marked[rows.index]]
+    return rows[~marked]
 
 
 def one_a_visit(table: Table, rows: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     """Of a visit that was held twice, as a repeated screening is, the later row."""
-    measures = rows.columns.difference(["patient_id", "visit", "date"])
+    key, rows = ["patient_id", "visit"], rows.drop(columns="own")
+    measures = rows.columns.difference([*key, "date"])
     filled = rows.dropna(subset=measures, how="all") if len(measures) else rows.dropna()
-    distinct = drop_repeats(table, filled, ["patient_id", "visit", "date"], "visit")
-    latest = distinct.sort_values("date", na_position="first")
-    latest = latest.drop_duplicates(["patient_id", "visit"], keep="last")
+    distinct = drop_repeats(table, filled, [*key, "date"], "visit")
+    first = distinct.groupby(key)["date"].transform("min")
+    is_another = (distinct["date"] - first > YEAR) & (distinct["visit"] != "sc")
+    table.refuse("VISCODE2", is_another, "the person has this visit over a year earlier too")
+    latest = distinct.sort_values("date", na_position="first").drop_duplicates(key, keep="last")
     what = f"Rows of {table.path.name} dropped for a later one of the same visit"
     note_count(notes, what, len(distinct) - len(latest))
     return latest
@@ -122,7 +141,10 @@ def _bmi(path: Path, visits: pd.DataFrame, notes: list[str]) -> pd.Series:
         "weight": _measure(table, "Weights", "VSWEIGHT", "VSWTUNIT", KILOGRAMS, notes),
         "height": _measure(table, "Heights", "VSHEIGHT", "VSHTUNIT", METRES, notes),
     }
-    rows = at_visits(table, values(table, {}).assign(**measures), notes)
+    rows = values(table, {}).assign(**measures)
+    # Dates are needed only to choose between two rows of one visit.
+    coded = at_visits(table, rows, [], dated=False).query("visit != 'on no date'")
+    rows = at_visits(table, rows, notes, dated=coded.duplicated(["patient_id", "visit"]).any())
     height = visits["patient_id"].map(rows.pop("height").groupby(rows["patient_id"]).median())
 
     key, when = ["patient_id", "nominal_years"], nominal_years(rows["visit"].replace("sc", "bl"))

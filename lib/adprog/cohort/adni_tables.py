@@ -7,80 +7,94 @@ from pathlib import Path
 import pandas as pd
 
 from adprog.cohort import adni_rows
-from adprog.cohort.adni_rows import DATES, MISSING_CODES, VISIT_COLUMNS
+from adprog.cohort.adni_people import with_people
+from adprog.cohort.adni_rows import VISIT_COLUMNS, YEAR
 from adprog.cohort.files import SCAN_TABLES, VISIT_TABLES
-from adprog.cohort.mapping import PER_YEAR, columns_of, shipped, unchanged
+from adprog.cohort.mapping import PER_YEAR
 from adprog.cohort.tables import Table, fold_cells
-from adprog.cohort.tidy import drop_repeats, note_count
+from adprog.cohort.tidy import note_count
 from adprog.errors import InputError
 
 KEY = ["patient_id", "visit"]
+NOT_DONE = {"adnigo": "3", "adni2": "3", "adni3": "4", "adni4": "4"}  # VISTYPE, by phase
 SCAN_CHECKS = ("OVERALLQC", "VENTQC")
 
 
 def read_tables(files: dict[str, Path], extra: Sequence[str], notes: list[str]) -> pd.DataFrame:
     notes.append(f"Read ADNI's {', '.join(file.name for file in files.values())}.")
-    parts = [_registry(files["REGISTRY"], notes)] if "REGISTRY" in files else []
-    for name in (name for name in VISIT_TABLES if name in files):
-        table, rows = _mapped(name, files[name], VISIT_COLUMNS, extra)
-        parts.append(adni_rows.one_a_visit(table, adni_rows.at_visits(table, rows, notes), notes))
-    if scans := [_scans(name, files[name], extra, notes) for name in SCAN_TABLES if name in files]:
-        parts.append(_one_version_each(scans))
+    read = {"REGISTRY": _registry(files["REGISTRY"])} if "REGISTRY" in files else {}
+    for name in (name for name in (*VISIT_TABLES, *SCAN_TABLES) if name in files):
+        read[name] = adni_rows.mapped(name, files[name], (*VISIT_COLUMNS, *SCAN_CHECKS), extra)
+    coded = _agreed({name: adni_rows.at_visits(*read[name], notes) for name in read}, notes)
+    parts, scans = [], []
+    for name, rows in coded.items():
+        if name in SCAN_TABLES:
+            scans.append(_scans(read[name][0], rows, notes))
+        else:
+            parts.append(adni_rows.one_a_visit(read[name][0], rows, notes))
+    parts += [_one_version_each(scans, notes)] if scans else []
+    parts += [rows[[*KEY, "date"]].dropna().sort_values("date") for rows in coded.values()]
     # Where tables disagree, as on the date, the first counts.
-    rows = pd.concat(parts).groupby(KEY).first()
-    visits, screening = _from_baseline(rows, notes)
+    visits, screening = _from_baseline(pd.concat(parts).groupby(KEY).first(), notes)
 
-    if "PTDEMOG" in files:
-        visits = visits.join(_demographics(files["PTDEMOG"]), on="patient_id")
-        visits["age"] = (visits["date"] - visits["born"]).dt.days / PER_YEAR["days"]
-    else:
-        notes.append("No PTDEMOG file, so there is no age, sex or education.")
-    if "APOERES" in files:
-        table, genes = _mapped("APOERES", files["APOERES"])
-        genes = drop_repeats(table, genes.dropna(), ["patient_id"])
-        visits = visits.join(genes.set_index("patient_id"), on="patient_id")
-    if "ARM" in files and "diagnosis" in screening:
-        groups = _groups(files["ARM"], screening["diagnosis"])
-        visits["baseline_diagnosis"] = visits["patient_id"].map(groups)
+    visits = with_people(visits, screening, files, notes)
     return adni_rows.with_bmi_and_hypertension(visits, files, notes)
 
 
-def _mapped(
-    name: str, path: Path, others: Sequence[str] = (), extra: Sequence[str] = ()
-) -> tuple[Table, pd.DataFrame]:
-    mapping = shipped("adni")[name]
-    table = Table(path, ["RID"], [*columns_of(mapping), *others, *extra])
-    rows = adni_rows.values(table, unchanged(extra) | mapping)
-    if not mapping.keys() & {*rows}:
-        raise InputError(f"{path}: no column named {columns_of(mapping)[0]}, so it is not {name}.")
-    return table, rows
+def _registry(path: Path) -> tuple[Table, pd.DataFrame]:
+    """The visits that took place."""
+    told = ("RGCONDCT", "VISTYPE", "PHASE", "COLPROT")
+    table = Table(path, ("RID", "EXAMDATE"), (*VISIT_COLUMNS, *told))
+    cells = table.cells.reindex(columns=told, fill_value="").apply(fold_cells)
+    not_done = cells["COLPROT"].where(cells["COLPROT"] != "", cells["PHASE"]).map(NOT_DONE)
+    missed = cells["RGCONDCT"].isin(["0", "no"]) | (cells["VISTYPE"] == not_done)
+    return table, adni_rows.values(table, {})[~missed & (cells["VISTYPE"] != "not done")]
 
 
-def _registry(path: Path, notes: list[str]) -> pd.DataFrame:
-    """The date of each visit that took place."""
-    table = Table(path, ("RID", "EXAMDATE"), (*VISIT_COLUMNS, "RGCONDCT"))
-    rows = adni_rows.values(table, {})
-    if "RGCONDCT" in table:
-        rows = rows[~fold_cells(table.text("RGCONDCT")).isin(["0", "no"])]
-    return adni_rows.one_a_visit(table, adni_rows.at_visits(table, rows, notes), notes)
+def _agreed(tables: dict[str, pd.DataFrame], notes: list[str]) -> dict[str, pd.DataFrame]:
+    """One table's VISCODE2 serves for another's empty one. A screening comes before baseline."""
+    everything = pd.concat(tables.values())
+    is_translated = everything["visit"].str.fullmatch(r"m\d+") & everything["own"].notna()
+    translations = everything[is_translated].groupby(["patient_id", "own"])["visit"].min()
+    baselines = everything[everything["visit"] == "bl"].groupby("patient_id")["date"].min()
+    agreed, dropped = {}, 0
+    for name, rows in tables.items():
+        known = translations.reindex(pd.MultiIndex.from_frame(rows[["patient_id", "own"]])).array
+        translated = pd.Series(known, rows.index).where(rows["visit"] == rows["own"])
+        since = rows["date"] - baselines.reindex(rows["patient_id"]).array
+        is_late = (rows["visit"] == "sc") & (since > YEAR / 2)
+        agreed[name] = rows.assign(visit=translated.fillna(rows["visit"]))[~is_late]
+        dropped += is_late.sum()
+    note_count(notes, "Screening rows dropped for being dated long after baseline", dropped)
+    return agreed
 
 
-def _scans(name: str, path: Path, extra: Sequence[str], notes: list[str]) -> pd.DataFrame:
+def _scans(table: Table, rows: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     """A visit often has several scans. Those that did not fail their check are averaged."""
-    table, rows = _mapped(name, path, (*VISIT_COLUMNS, *SCAN_CHECKS), extra)
-    verdicts = table.cells.filter(SCAN_CHECKS).apply(fold_cells)
+    verdicts = table.cells.filter(SCAN_CHECKS).apply(fold_cells).loc[rows.index]
     failed = verdicts.isin(["fail", "hippocampus only"]).any(axis=1)
-    note_count(notes, f"Scans of {path.name} dropped for failing QC", failed.sum())
-    scans = adni_rows.at_visits(table, rows[~failed], notes).drop_duplicates().groupby(KEY)
+    note_count(notes, f"Scans of {table.path.name} dropped for failing QC", failed.sum())
+    scans = rows[~failed].drop_duplicates().groupby(KEY)
     volumes = scans.mean(numeric_only=True).dropna(how="all")
     return volumes.join(scans["date"].min()).reset_index()
 
 
-def _one_version_each(scans: list[pd.DataFrame]) -> pd.DataFrame:
+def _one_version_each(scans: list[pd.DataFrame], notes: list[str]) -> pd.DataFrame:
     """Volumes step between FreeSurfer's versions, so a person keeps to their fullest table."""
-    rows = pd.concat(scans, keys=range(len(scans)), names=["version"]).reset_index("version")
-    counts = pd.crosstab(rows["patient_id"].to_numpy(), rows["version"].to_numpy())
-    return rows[rows.pop("version") == rows["patient_id"].map(counts.idxmax(axis=1))]
+    rows = pd.concat([each.assign(version=n) for n, each in enumerate(scans)], ignore_index=True)
+    filled = rows.reindex(columns=["ventricles", "icv"]).groupby(
+        [rows["patient_id"], rows["version"]]
+    )
+    ranked = (
+        filled.count()
+        .reset_index()
+        .sort_values(["ventricles", "icv"], ascending=False, kind="stable")
+    )
+    kept = rows.merge(ranked.drop_duplicates("patient_id")[["patient_id", "version"]])
+    note_count(
+        notes, "Scans dropped to keep one FreeSurfer version a person", len(rows) - len(kept)
+    )
+    return kept.drop(columns="version")
 
 
 def _from_baseline(rows: pd.DataFrame, notes: list[str]) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -88,7 +102,7 @@ def _from_baseline(rows: pd.DataFrame, notes: list[str]) -> tuple[pd.DataFrame, 
     code, person = (rows.index.get_level_values(name) for name in ("visit", "patient_id"))
     baseline, month_0, screening = (rows[code == each].droplevel(1) for each in ("bl", "m0", "sc"))
     later = rows[~code.isin(["bl", "m0", "sc"])]
-    came_back = person[code.str.fullmatch(r"bl|m\d+")]
+    came_back = person[(code != "sc") & ~code.str.startswith("on ")]
     start = reduce(pd.DataFrame.combine_first, [baseline, month_0, screening])
     start = start[start.index.isin(came_back) & start["date"].notna()]
     dropped = person.nunique() - len(start)
@@ -98,7 +112,9 @@ def _from_baseline(rows: pd.DataFrame, notes: list[str]) -> tuple[pd.DataFrame, 
         notes, "People whose years count from screening, for want of a bl date", len(undated)
     )
 
-    visits = pd.concat([start.assign(visit="bl").reset_index(), later.reset_index()])
+    visits = pd.concat(
+        [start.assign(visit="bl").reset_index(), later.reset_index()], ignore_index=True
+    )
     visits = visits[visits["patient_id"].isin(start.index)]
     visits = visits.dropna(subset=rows.columns.drop("date"), how="all")
     note_count(notes, "Visits dropped for having no date", visits["date"].isna().sum())
@@ -109,34 +125,7 @@ def _from_baseline(rows: pd.DataFrame, notes: list[str]) -> tuple[pd.DataFrame, 
     scheduled = adni_rows.nominal_years(visits["visit"])
     note_count(notes, "Visits kept with no scheduled time in VISCODE2", scheduled.isna().sum())
     visits = visits.assign(years=days / PER_YEAR["days"], nominal_years=scheduled)
+    is_early = (visits["years"] < 0) & (visits["nominal_years"] > 0)
+    note_count(notes, "Follow-up visits dropped for being dated before baseline", is_early.sum())
     order = ["patient_id", "years", "nominal_years", "visit"]
-    return visits.sort_values(order, ignore_index=True), screening.combine_first(start)
-
-
-def _demographics(path: Path) -> pd.DataFrame:
-    """A row a person, from their earliest form. Birth is taken as the middle of its month."""
-    births = ("PTDOB", "PTDOBYY", "PTDOBMM")
-    table, rows = _mapped("PTDEMOG", path, (*births, *DATES))
-    absent = pd.Series(None, rows.index, "str")
-    both, year, month = (table.text(c, MISSING_CODES) if c in table else absent for c in births)
-    both = both.str.replace(r"^(\d\d?)/(\d{4})$", r"\2-\1", regex=True)
-    parts = both.str.extract(r"^(\d{4})-(\d\d?)(?:-.*)?$")
-    years, months = parts[0].fillna(year.str[:4]), parts[1].fillna(month.str.extract(r"(\d+)")[0])
-    text = years + "-" + (months + "-15").fillna("07-01")
-    born = pd.to_datetime(text, format="%Y-%m-%d", errors="coerce", utc=True)
-    problem = "expected a month and year of birth, such as 04/1931"
-    table.refuse(
-        "PTDOB", (both.notna() | year.notna()) & ~born.dt.year.between(1890, 2020), problem
-    )
-    rows = rows.assign(form=adni_rows.dates(table), born=born)
-    return rows.sort_values(["form", *rows.columns.drop("form")]).groupby("patient_id").first()
-
-
-def _groups(path: Path, screened: pd.Series) -> pd.Series:
-    """DX_bl: the screening diagnosis, unless the person's arm is EMCI or SMC."""
-    table = Table(path, ("RID", "ARM"))
-    arm, people = fold_cells(table.text("ARM")), adni_rows.values(table, {})["patient_id"]
-    groups = screened.replace({"MCI": "LMCI", "Dementia": "AD"})
-    for name, pattern in {"EMCI": "^10$|emci", "SMC": "^11$|smc"}.items():
-        groups[groups.index.isin(people[arm.str.contains(pattern)])] = name
-    return groups
+    return visits[~is_early].sort_values(order, ignore_index=True), screening.combine_first(start)

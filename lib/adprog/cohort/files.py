@@ -19,10 +19,12 @@ LAYOUTS = {
 SPELLINGS = {
     "ADNIMERGE": "ADNIMERGE|TADPOLE_D1_D2",
     "DXSUM": "DXSUM(_PDXCONV(_ADNIALL)?)?",
-    "NACC": r"(investigator|commercial)(_\w+)?_nacc\d*",
+    "NACC": r"(investigator|commercial)(_ftldlbd)?_nacc\d*",
 }
+PREFIX = r"(?!BHR_|ADSP_)(\w+_)?"  # Two other studies keep tables of the same names at ADNI.
+DEEPEST = 4  # A download may hold millions of images further down.
 NAMES = {
-    table: re.compile(rf"(\w+_)?({SPELLINGS.get(table, table)})([-_ (]+\d.*)?\.(csv|xlsx)", re.I)
+    table: re.compile(rf"{PREFIX}({SPELLINGS.get(table, table)})([-_ (]+\d.*)?\.(csv|xlsx)", re.I)
     for groups in LAYOUTS.values()
     for group in groups
     for table in group
@@ -45,31 +47,39 @@ def find_tables(path: Path) -> tuple[str | None, dict[str, Path]]:
     if not path.exists():
         raise InputError(f"{path}: no such file or folder.")
     if not path.is_dir():
-        for layout, (main, others) in LAYOUTS.items():
+        for layout, (main, _) in LAYOUTS.items():
             if table_in(path) == main[0]:
-                return layout, {main[0]: path} | _beside(path, [*main[1:], *others])
+                return layout, {main[0]: path} | beside(path, layout)
         return None, {}
-    for files in (path.glob("*"), path.rglob("*")):
-        named = _by_table(files)
-        found = [layout for layout, (main, _) in LAYOUTS.items() if named.keys() & main]
-        if found[:2] == ["adnimerge", "adni"]:
-            found.remove("adni")
-        if len(found) > 1:
-            raise InputError(f"{path}: it holds {' and '.join(found)} files. Name the one to read.")
-        if found:
-            return found[0], _one_of_each(path, named, sum(LAYOUTS[found[0]], ()))
-    raise InputError(f"{path}: no table of ADNI, NACC or OASIS-3 here. For others, name the file.")
+    named = _by_table(path.glob("*"))
+    if "ADNIMERGE" not in named:
+        for depth in range(2, DEEPEST + 1):
+            for table, files in _by_table(path.glob("/".join("*" * depth))).items():
+                named.setdefault(table, []).extend(files)
+    found = [layout for layout, (main, _) in LAYOUTS.items() if named.keys() & main]
+    if "adnimerge" in found:
+        found = ["adnimerge"]
+    if not found:
+        raise InputError(
+            f"{path}: no table of ADNI, NACC or OASIS-3. For other data, name the file."
+        )
+    if len(found) > 1:
+        raise InputError(f"{path}: it holds {' and '.join(found)} files. Name the one to read.")
+    return found[0], _one_of_each(path, named, sum(LAYOUTS[found[0]], ()))
 
 
-def _beside(file: Path, tables: Collection[str]) -> dict[str, Path]:
-    return _one_of_each(file.parent, _by_table(file.parent.glob("*")), tables)
+def beside(file: Path, layout: str) -> dict[str, Path]:
+    """The layout's other tables in the folder of its main one, ``file``."""
+    return _one_of_each(file.parent, _by_table(file.parent.glob("*")), sum(LAYOUTS[layout], ())[1:])
 
 
 def _by_table(files: Iterable[Path]) -> dict[str, list[Path]]:
+    """A spreadsheet counts only where its table has no CSV."""
     named: dict[str, list[Path]] = {}
-    for file in sorted(files):
+    for file in sorted(files, key=lambda file: (file.suffix.lower(), file)):
         if table := table_in(file):
-            named.setdefault(table, []).append(file)
+            copies = named.setdefault(table, [])
+            copies += [file] * all(each.suffix.lower() == file.suffix.lower() for each in copies)
     return named
 
 

@@ -24,9 +24,7 @@ STUDIES = {"nacc": "NACC", "oasis3": "OASIS-3"}
 
 
 def read_tidy(path: Path, extra: Sequence[str], notes: list[str]) -> pd.DataFrame:
-    hint = (
-        "A table that is not tidy visits, nor from ADNI, NACC or OASIS-3, needs a column mapping."
-    )
+    hint = "For ADNI's separate tables, name their folder. Others need a column mapping."
     table = Table(path, ("patient_id", "years"), [*COLUMNS, *extra], hint)
     notes.append(f"Read {path.name} as tidy visits.")
     return _visits(table, unchanged([*COLUMNS, *extra]), notes)
@@ -44,6 +42,9 @@ def read_study(
 ) -> pd.DataFrame:
     """Through mappings that ship with adprog. Tables after the first have a row a person."""
     notes.append(f"Read {STUDIES[study]}'s {', '.join(file.name for file in files.values())}.")
+
+    if absent := shipped(study).keys() - files:
+        notes.append(f"No {' or '.join(absent)} file. Name a folder that holds it too.")
 
     def opened(name: str) -> tuple[Table, Mapping]:
         mapping = unchanged(extra) | shipped(study)[name]

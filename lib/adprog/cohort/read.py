@@ -67,11 +67,13 @@ def read_visits(
 def _recognise(path: Path) -> tuple[str | None, dict[str, Path]]:
     from adprog.cohort.sheets import open_sheet
 
-    layout, files = find_tables(path)
-    if layout:
-        return layout, files
+    if not path.is_file():
+        return find_tables(path)
     headers = open_sheet(path).headers
     for layout, names in SIGNATURES.items():
         if any(header.count_of(names) == len(names) for header in headers):
-            return layout, {LAYOUTS[layout][0][0]: path} if layout else {}
-    return None, {}
+            if layout is None:
+                return None, {}
+            named, files = find_tables(path)
+            return layout, files if named == layout else {LAYOUTS[layout][0][0]: path}
+    return find_tables(path)

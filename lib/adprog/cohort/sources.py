@@ -7,7 +7,7 @@ from math import inf
 import pandas as pd
 
 from adprog.cohort.mapping import KEYS, Mapping, Source
-from adprog.cohort.schema import LEVELS, RANGES
+from adprog.cohort.schema import LEVELS, RANGES, SCORE_RANGES
 from adprog.cohort.tables import Table, fold_cells
 
 YES_OR_NO = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
@@ -33,14 +33,15 @@ def _values(
         cells = table.text(column, [*source.missing, *codes(column)])
         if not source.values:
             return cells
-        problem = f"the mapping of {name} has this code under neither `values` nor `missing`"
+        problem = f"expected {' or '.join([*source.values, *source.missing])}, the codes that are known for {name}"
         return table.recode(column, cells, source.values, problem).astype("str")
 
     where = str(source)
     if name == "patient_id":
         return table.ids(where)
     if source.sum:
-        terms = {each: table.numbers(each, cells_of(each), low=0) for each in source.columns}
+        least = 0 if name in SCORE_RANGES else -inf
+        terms = {each: table.numbers(each, cells_of(each), least) for each in source.columns}
         total = sum(terms[each] for each in source.sum) - sum(terms[each] for each in source.less)
         cells = pd.Series(total).round(6).astype("str")
     else:

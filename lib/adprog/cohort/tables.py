@@ -103,15 +103,20 @@ class Table:
         doubt = "the mark could set off decimals or thousands; save without thousands separators"
         return self._only_reading(column, cells, readings, f"expected a number{span}", doubt)
 
-    def dates(self, column: str, cells: pd.Series, pattern: str | None) -> pd.Series:
+    def dates(
+        self, column: str, cells: pd.Series, pattern: str | None, also: Collection[str] = ()
+    ) -> pd.Series:
+        """In the one ``pattern``, or else in any of the usual ones and ``also``."""
         days = cells if pattern else cells.str.replace(r"[ T]\d\d?:\d\d.*", "", regex=True)
         codes, distinct = days.factorize(use_na_sentinel=False)
         # A spreadsheet's own dates come in ISO form, whatever it shows.
-        patterns = [pattern, *DATE_FORMATS[: self.is_spreadsheet]] if pattern else DATE_FORMATS
+        patterns = (
+            [pattern, *DATE_FORMATS[: self.is_spreadsheet]] if pattern else [*DATE_FORMATS, *also]
+        )
         parsed = (pd.to_datetime(distinct, format=f, errors="coerce", utc=True) for f in patterns)
         readings = [pd.Series(each[codes], cells.index) for each in parsed]
-        fix = "give the mapping a format, such as `format: '%d/%m/%Y'`"
-        problem = f"expected a date like {pattern or f'the others; use YYYY-MM-DD or {fix}'}"
+        fix = "use YYYY-MM-DD, or in a mapping give a format such as `format: '%d/%m/%Y'`"
+        problem = f"expected a date like {pattern or f'the others; {fix}'}"
         doubt = f"day and month could be in either order; {fix}"
         return self._only_reading(column, cells, readings, problem, doubt)
 

@@ -1,5 +1,6 @@
 """What a reader is shown. All text is escaped, since some of it can come from a user's file."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from html import escape
@@ -9,6 +10,10 @@ from typing import Any
 import pandas as pd
 
 from adprog.privacy import FEWEST
+
+LONG_CELL = re.compile(
+    r"(?<=<td>)[^<]{60,}"
+)  # It may wrap, as a number with its interval must not.
 
 
 @dataclass(repr=False)
@@ -20,16 +25,21 @@ class Block:
     table: pd.DataFrame | None = None
     style: str = "exhibit"
     decimals: int = 2
+    anchor: str = ""
+    csv: str = ""  # in the run's folder
 
     def __repr__(self) -> str:
         return f"{self.lead} {self.text}".strip()
 
     def _repr_html_(self) -> str:
-        html = f"<p><b>{escape(self.lead)}</b> {escape(self.text)}</p>"
+        link = self.csv and f' <a href="../../{self.csv}">CSV</a>'
+        html = f"<p><b>{escape(self.lead)}</b> {escape(self.text)}{link}</p>"
         if self.table is not None and len(self.table):
             cells = self.table.map(self._cell).to_html(border=0, justify="right")
+            cells = LONG_CELL.sub(r'<span class="long">\g<0></span>', cells)
             html += f'<div class="scroll">{"".join(map(str.strip, cells.splitlines()))}</div>'
-        return f'<div class="{self.style}">{html}</div>'
+        place = self.anchor and f' id="{self.anchor}"'
+        return f'<div class="{self.style}"{place}>{html}</div>'
 
     def _cell(self, value: object) -> str:
         if isinstance(value, float):
@@ -39,14 +49,16 @@ class Block:
 
 @dataclass(repr=False)
 class Picture:
-    path: Path
+    run: Path
+    file: str
     caption: str
 
     def __repr__(self) -> str:
         return self.caption
 
-    def _repr_png_(self) -> bytes:
-        return self.path.read_bytes()
+    def _repr_png_(self) -> tuple[bytes, dict[str, str]]:
+        about = {"file": self.file, "anchor": Path(self.file).stem, "alt": self.caption}
+        return (self.run / self.file).read_bytes(), about
 
 
 def tabulate(rows: Mapping[Any, Mapping[str, object]], *levels: str) -> pd.DataFrame:

@@ -11,8 +11,9 @@ import pandas as pd
 
 from adprog.cohort.splits import FOLDS
 from adprog.forecast.grid import FORWARD, SLOTS
+from adprog.privacy import FEWEST
 from adprog.report.blocks import count, plus_minus
-from adprog.report.metrics import FEWEST, Estimate, bootstrap, coverage, wilson
+from adprog.report.metrics import Estimate, bootstrap, coverage, wilson
 from adprog.report.scores import with_scores
 from adprog.report.style import NAMES
 

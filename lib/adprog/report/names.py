@@ -4,9 +4,13 @@ from collections.abc import Mapping
 from typing import Any
 
 
+def anchor(exhibit: str) -> str:
+    return exhibit.lower().replace(" ", "_")
+
+
 def exhibit_file(paper: str, exhibit: str) -> str:
     """``("gnova", "Table C1")`` is ``tables/gnova/table_c1.csv``."""
-    name = exhibit.lower().replace(" ", "_")
+    name = anchor(exhibit)
     is_table = "table" in name.split("_")
     return f"tables/{paper}/{name}.csv" if is_table else f"figures/{paper}/{name}.png"
 

@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 
 from adprog.report.blocks import Block, Picture
 from adprog.report.metrics import Estimate
-from adprog.report.names import data_label, exhibit_file
+from adprog.report.names import anchor, data_label, exhibit_file
 from adprog.report.style import NAMES, WIDTH, use_style
 from adprog.report.verdicts import Criterion, Reversed, verdict
 
@@ -74,16 +74,17 @@ class Workbook:
         decimals: int = 2,
     ) -> Block:
         """Saves a tidy ``table``, and shows it or its layout for reading, ``shown``."""
-        path = self._path(exhibit_file(self.paper, name))
+        path = self._path(file := exhibit_file(self.paper, name))
         if table.empty or (
             set(PROTOCOLS) <= {*table} and table[[*PROTOCOLS]].isna().all(axis=None)
         ):
             reason = self.lacking(needs) or "The cohort has too few people with these visits."
             pd.DataFrame({"not_built": [reason]}).to_csv(path, index=False)
-            return Block(f"{name} is not built.", reason, style="banner")
+            return Block(f"{name} is not built.", reason, style="banner", anchor=anchor(name))
         table.to_csv(path, index=False, float_format="%.6g")
         text = f"{caption} {data_label(self.about)}. {self.lacking(needs)}"
-        return Block(f"{name}.", text.strip(), table if shown is None else shown, decimals=decimals)
+        shown = table if shown is None else shown
+        return Block(f"{name}.", text.strip(), shown, "exhibit", decimals, anchor(name), file)
 
     def figure(self, name: str, caption: str, figure: Figure, shows: Shows = "groups") -> Picture:
         """Saves ``figure`` over its caption. A plot of real individuals stays out of the report."""
@@ -142,7 +143,8 @@ class Workbook:
             f"The paper: {claim['published_figure']}. Criterion: {saved['criterion']}"
         )
         lead = f"Claim {number}, “{claim['claim']}”: {saved['verdict']}."
-        return Block(lead, text, pd.DataFrame(table), f"verdict {saved['verdict'].split()[0]}")
+        style = f"verdict {saved['verdict'].split()[0]}"
+        return Block(lead, text, pd.DataFrame(table), style, anchor=name)
 
     def _path(self, file: str) -> Path:
         (self.out / file).parent.mkdir(parents=True, exist_ok=True)
@@ -153,7 +155,7 @@ class Workbook:
         figure.text(0.01, -0.02, textwrap.fill(caption, 140), va="top", fontsize=9, color="#333333")
         figure.savefig(self._path(file), bbox_inches="tight", metadata={"Software": None})
         plt.close(figure)
-        return Picture(self.out / file, caption)
+        return Picture(self.out, file, caption)
 
 
 def _blank() -> Figure:

@@ -2,7 +2,7 @@
 # -4 is "not on this form". CDRGLOB is never read: global CDR is not CDR-SB.
 NACC:
   patient_id: NACCID
-  days: NACCFDYS
+  days: {column: NACCFDYS, missing: -4}
   date: [{parts: [VISITYR, VISITMO, VISITDAY], format: "%Y-%m-%d"}, VISITDATE]
   age: {column: NACCAGE, missing: [-4, 999]}
   sex:
