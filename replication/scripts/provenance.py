@@ -75,6 +75,13 @@ def graph(jobs: pd.DataFrame) -> Figure:
     boxes: dict[str, Box] = {}
     for step in places.index:
         colour = LATENT if step.endswith("notebooks") else NETWORK if depth[step] > 1 else DATA
-        words = re.sub(f"^({'|'.join(LANES)}|simulate|read)_", r"\1\n", step)
-        boxes[step] = 10 * x[step] / widths.sum(), y[step], words.replace("m_s", "m\ns"), colour
-    return diagram(boxes, arrows, 0.85 * (places["depth"].max() + 1))
+        words = step.removeprefix(f"{lane(step)}_").replace("_", "\n")
+        boxes[step] = 10 * x[step] / widths.sum(), y[step], words, colour
+    figure = diagram(boxes, arrows, 0.85 * (places["depth"].max() + 1))
+    (axes,) = figure.axes
+    for (start, end), arrow in zip(arrows, axes.texts[len(boxes) :], strict=True):
+        if depth[end] - depth[start] > 1:  # It bends round the boxes in between.
+            arrow.arrow_patch.set_connectionstyle("arc3", rad=0.3)  # type: ignore[attr-defined]
+    for name, centre in (widths.cumsum() - widths / 2).items():
+        axes.text(10 * centre / widths.sum(), -0.02, name, ha="center", weight="bold")
+    return figure

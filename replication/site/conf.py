@@ -12,6 +12,7 @@ html_theme_options = {
     "secondary_sidebar_items": [],  # The tables need the width.
     "footer_content_items": [],
 }
+html_context = {"default_mode": "light"}  # The figures have a white ground.
 nb_code_prompt_show = "Code"
 nb_code_prompt_hide = "Hide code"
 html_static_path = ["workbook.css"]

@@ -1,17 +1,19 @@
 """One build on a user's table, with values planted in it that must go nowhere else."""
 
+import hashlib
 import os
 import re
 import shutil
 
 import pandas as pd
 import pytest
-from builds import ROOT, TINY, assert_complete, checkout, listed, snakemake
+from builds import TINY, assert_complete, checkout, listed, snakemake
 from matplotlib.image import imread
 
 from adprog.cohort import read_visits
 from adprog.cohort.generator import simulate
 from adprog.report.support import support
+from browser import faults_of
 
 CSV = "=my <b>'visits'{2}.csv"
 USERS_RUN = [*TINY, "--config", f"cohort={CSV}", "columns=columns.yaml", "spacing=2"]
@@ -141,12 +143,13 @@ def test_nothing_is_changed_outside_the_run_and_nothing_uses_the_network(project
 
 
 def test_the_report_opens_from_disk(run):
-    pages = [page for page in (run / "report").rglob("*.html") if "_static" not in page.parts]
-    assert len(pages) > len([*ROOT.glob("notebooks/g[ne]*/*.ipynb")])
     assert "It needs the setting <code" in (run / "report/index.html").read_text("utf-8")
-    for page in pages:
-        for link in re.findall(r'(?:src|href)="([^"#?]+)', page.read_text(encoding="utf-8")):
-            assert (page.parent / link).exists(), (page, link)
+    assert faults_of(run / "report") == []
+
+
+def test_provenance_has_the_inputs_hash(project, run):
+    checksum = hashlib.sha256((project / CSV).read_bytes()).hexdigest()
+    assert checksum in (run / "report/provenance.html").read_text("utf-8")
 
 
 def rebuilt(project, *settings):

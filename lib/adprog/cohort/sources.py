@@ -33,7 +33,7 @@ def _values(
         cells = table.text(column, [*source.missing, *codes(column)])
         if not source.values:
             return cells
-        problem = f"expected {' or '.join([*source.values, *source.missing])}, the codes that are known for {name}"
+        problem = f"expected {' or '.join([*source.values, *source.missing])}"
         return table.recode(column, cells, source.values, problem).astype("str")
 
     where = str(source)
