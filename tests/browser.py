@@ -10,8 +10,8 @@ LOOK = """() => ({
     links: [...document.querySelectorAll("a[href]")].map(each => each.href),
     ids: [...document.querySelectorAll("[id]")].map(each => each.id),
     no_alt: [...document.querySelectorAll("article img")].filter(each => !each.alt).length,
-    no_csv: [...document.querySelectorAll("div.exhibit[id]")].filter(each => !each.querySelector("a")).length,
-    raw_maths: [...document.querySelectorAll(".math")].filter(each => !each.querySelector("mjx-container")).length,
+    no_csv: document.querySelectorAll("div.exhibit[id]:not(:has(a))").length,
+    raw_maths: document.querySelectorAll(".math:not(:has(mjx-container))").length,
     too_wide: document.documentElement.scrollWidth > innerWidth,
 })"""
 

@@ -18,3 +18,4 @@ nb_code_prompt_hide = "Hide code"
 html_static_path = ["workbook.css"]
 html_css_files = ["workbook.css"]
 html_copy_source = False
+html_show_search_summary = False  # It fetches pages, which a browser forbids from disk.

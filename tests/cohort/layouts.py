@@ -158,7 +158,7 @@ def adni(visits, era="current"):
 def nacc(visits, freeze=62):
     """Each missing code takes its turn."""
     codes = pd.Series(np.resize([-4, 88, 95, 96, 97, 98], len(visits)))
-    dates = {"VISITYR": visits["date"].dt.year, "VISITMO": visits["date"].dt.month}
+    dates = {"VISITYR": 1.0 * visits["date"].dt.year, "VISITMO": visits["date"].dt.month}
     dates |= {"VISITDAY": visits["date"].dt.day, "SEX": visits["sex"].map(SEXES)}
     newer = {"NACCFDYS": visits["days"], "VISITDATE": visits["date"], "NACCSEX": dates["SEX"]}
     table = {

@@ -162,7 +162,7 @@ def rebuilt(project, *settings):
     [
         ("lib/adprog/forecast/random_slopes.py", "gnova_random_slopes", "gnova_fit beyond_fit"),
         ("lib/adprog/forecast/models/trees.py", "beyond_fit", "gnova_fit gnova_notebook_data"),
-        ("lib/adprog/mixed/newton.py", "gelir_fit beyond_fit", "gnova_fit read_visits"),
+        ("lib/adprog/mixed/newton.py", "gelir_sample beyond_fit", "gnova_fit read_visits"),
         ("lib/adprog/report/rivals.py", "beyond_notebook_parts", "beyond_fit gelir_notebook_data"),
         ("lib/adprog/cohort/formats/nacc.yaml", "read_visits gnova_grid", ""),
         ("columns.yaml", "read_visits gelir_sample", ""),

@@ -44,8 +44,10 @@ def _values(
         terms = {each: table.numbers(each, cells_of(each), least) for each in source.columns}
         total = sum(terms[each] for each in source.sum) - sum(terms[each] for each in source.less)
         cells = pd.Series(total).round(6).astype("str")
+    elif source.parts:
+        cells = reduce(lambda a, b: a + "-" + b, (fold_cells(cells_of(c)) for c in source.parts))
     else:
-        cells = reduce(lambda a, b: a + "-" + b, map(cells_of, source.columns))
+        cells = cells_of(source.column)
     if name == "date":
         return table.dates(where, cells, source.format)
     if name in LEVELS:
