@@ -109,7 +109,7 @@ def predict(
         asked = read_targets(targets) if targets else _numbers("--at", at or "")
         fitted = forecast.load(model, device)
         cohort = read_visits(history, columns, fitted.setup.measures)
-        say(cohort.notes[0], f"Model: {fitted}.")
+        say(*(note for note in cohort.notes if not note.startswith("No ")), f"Model: {fitted}.")
         if absent := [name for name in fitted.setup.measures if name not in cohort.visits]:
             say(f"The history has no {', '.join(absent)}.")
         table = fitted.predict(cohort.visits, asked, level, at_least, sys.stderr.isatty())
