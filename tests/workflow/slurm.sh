@@ -32,7 +32,9 @@ PartitionName=all Nodes=ALL Default=YES State=UP
 CONF
 trap 'kill $(jobs -p)' EXIT
 install -d -o munge /run/munge
-munge -n >/dev/null 2>&1 || setpriv --reuid munge --regid munge --init-groups munged -F 2>"$state/munge.log" &
+if ! munge -n >/dev/null 2>&1; then
+    setpriv --reuid munge --regid munge --init-groups munged -F 2>"$state/munge.log" &
+fi
 until munge -n >/dev/null 2>&1; do sleep 1; done
 slurmctld -D 2>"$state/slurmctld.log" &
 slurmd -D 2>"$state/slurmd.log" &
