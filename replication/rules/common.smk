@@ -5,6 +5,8 @@ import fcntl
 import json
 import os
 import secrets
+import shlex
+import sys
 from pathlib import Path
 
 import jsonschema
@@ -21,6 +23,11 @@ LOCKS = []
 STORED = {}  # what each paper's notebooks read; filled in by its rules
 SYNTHETIC = not {"cohort", "omop"} & config.keys()
 COLUMNS = config.get("columns")
+
+# Snakemake gives Python's path to the shell unquoted, so one with a space is put on PATH instead.
+if shlex.quote(sys.executable) != sys.executable:
+    folder, sys.executable = os.path.split(sys.executable)
+    os.environ["PATH"] = os.pathsep.join([folder, os.environ["PATH"]])
 
 
 def read_yaml(name):
