@@ -10,19 +10,13 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from adprog.device import usable
 from adprog.forecast.distribution import Z
 from adprog.forecast.gnova import Gaussian, Gnova, loss
 from adprog.forecast.grid import LAST_VISIT, SLOTS
 from adprog.forecast.histories import Histories, Questions, random_questions, split, with_gaps
 from adprog.forecast.models import Setup, State
-from adprog.forecast.models.training import (
-    Plan,
-    generators,
-    restored,
-    tensor,
-    train_in_batches,
-    usable,
-)
+from adprog.forecast.models.training import Plan, generators, restored, tensor, train_in_batches
 from adprog.forecast.variants import Hyperparameters
 
 # The rate and beta are tuned: with Table 3's, the same training leaves a larger error.
@@ -83,9 +77,8 @@ def _size(setup: Setup) -> Hyperparameters:
 
 
 def _model(setup: Setup) -> Gnova:
-    return Gnova(len(setup.columns) + 1, _size(setup), "last", generators(setup)).to(
-        usable(setup.device)
-    )
+    model = Gnova(len(setup.columns) + 1, _size(setup), "last", generators(setup))
+    return model.to(usable(setup.device))
 
 
 def _decode(model: Gnova, latent: Tensor, batch: Batch) -> Gaussian:

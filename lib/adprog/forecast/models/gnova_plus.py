@@ -12,13 +12,14 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from adprog.device import usable
 from adprog.forecast.distribution import Distribution
 from adprog.forecast.histories import Histories, Questions, random_questions, with_gaps
 from adprog.forecast.models import Setup, State
 from adprog.forecast.models.calibration import stretched, stretches
 from adprog.forecast.models.mixture import Ensemble, Mixture
 from adprog.forecast.models.summaries import summarise
-from adprog.forecast.models.training import Plan, generators, restored, tensor, train, usable
+from adprog.forecast.models.training import Plan, generators, restored, tensor, train
 
 MEMBERS, COMPONENTS = 5, 3
 TYPICAL, WIDTH = 1500, 96  # With more people than this, the networks grow and are restrained less.

@@ -11,10 +11,11 @@ import torch
 from torch import Tensor, nn
 from torchdiffeq import odeint
 
+from adprog.device import usable
 from adprog.forecast.distribution import Z
 from adprog.forecast.histories import Histories, Questions, random_questions, with_gaps
 from adprog.forecast.models import Setup, State
-from adprog.forecast.models.training import Plan, restored, tensor, train_in_batches, usable
+from adprog.forecast.models.training import Plan, restored, tensor, train_in_batches
 
 WIDTH = 64
 

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache
 from itertools import cycle
 from typing import NamedTuple, TypeVar
 
@@ -13,7 +12,8 @@ from torch import Tensor, nn
 from torch.nn.utils import parameters_to_vector, vector_to_parameters
 from tqdm import trange
 
-from adprog.errors import ConvergenceError, InputError
+from adprog.device import usable
+from adprog.errors import ConvergenceError
 from adprog.forecast.histories import Histories, Questions
 from adprog.forecast.models import Setup, State
 
@@ -97,15 +97,6 @@ def train_in_batches(
     checked = prepare(ask(held_out, 6000, rng))
     losses = map(loss, cycle(map(prepare, training)))
     return train(network, losses, lambda: loss(checked), setup, plan)
-
-
-@cache
-def usable(device: str) -> str:
-    try:
-        torch.empty(0, device=device)
-    except (AssertionError, ImportError, RuntimeError):
-        raise InputError(f"The device is {device}, and PyTorch finds none here.") from None
-    return device
 
 
 def restored(network: Network, state: State, setup: Setup) -> Network:
