@@ -136,14 +136,18 @@ class Forecaster:
             chance = [] if at_least is None else [each.at_least(at_least).round(4)]
             blocks.append(np.column_stack([each.quantile(0.5), *each.interval(level), *chance]))
         names = ["median", "lower", "upper", "chance_at_least"]
-        for reason, rows in self.outside(history, table).items():
+        for reason, rows in self._outside(history, questions, order, table).items():
             warnings.warn(OutsideTraining(reason, [*np.flatnonzero(rows)], len(rows)), stacklevel=2)
         forecasts = dict(zip(names, np.vstack(blocks)[order].T, strict=False))
         return table.assign(outcome=self.outcome, **forecasts)
 
     def outside(self, history: pd.DataFrame, targets: Targets) -> pd.DataFrame:
         """A column for each way in which some target is unlike the training data, and which are."""
-        questions, order, table = self._questions(history, targets)
+        return self._outside(history, *self._questions(history, targets))
+
+    def _outside(
+        self, history: pd.DataFrame, questions: Questions, order: np.ndarray, table: pd.DataFrame
+    ) -> pd.DataFrame:
         setup, seen = self.setup, questions.histories
 
         def anywhere(visits: np.ndarray) -> np.ndarray:
@@ -165,7 +169,8 @@ class Forecaster:
             low, high = column.extremes
             reason = f"{column.name} is outside its training range, {low:.6g} to {high:.6g}"
             found[reason] = anywhere((values < low) | (values > high))
-        for name in {each.name for each in setup.columns if each.level is not None} & {*history}:
+        worded = dict.fromkeys(each.name for each in setup.columns if each.level is not None)
+        for name in (name for name in worded if name in history):
             levels = [each.level for each in setup.columns if each.name == name]
             new = history[name].notna() & ~history[name].astype(str).isin(levels)
             reason = f"{name} has a level that was not in training, and is taken as missing"
