@@ -5,7 +5,6 @@ from pathlib import Path
 
 import pandas as pd
 
-from adprog.privacy import without_small_counts
 from job import snakemake
 
 
@@ -20,18 +19,12 @@ def load_visits() -> pd.DataFrame:
 
 def write_about(path: Path, flow: pd.DataFrame, about: dict[str, object]) -> None:
     """What `adprog.report.workbook.Workbook` knows of a paper's data."""
-    notes = Path(snakemake.input.notes).read_text(encoding="utf-8").splitlines()
     shared = {
         "synthetic": bool(snakemake.input.simulated),
         "source": "Synthetic ADNI-like data"
         if snakemake.input.simulated
         else "User-supplied cohort",
-        # The totals are left to the flow, which hides what a subtraction would give away.
-        "notes": [
-            without_small_counts(note)
-            for note in notes
-            if not note.startswith(("Visits:", "ADNI4"))
-        ],
+        "notes": Path(snakemake.input.notes).read_text(encoding="utf-8").splitlines(),
         "flow": flow.to_dict("records"),
     }
     path.write_text(json.dumps(shared | about, indent=1))

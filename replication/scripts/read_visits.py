@@ -1,5 +1,7 @@
 from adprog.cohort import read_visits
+from adprog.cohort.notes import Advice, Total
 from adprog.errors import InputError
+from adprog.privacy import without_small_counts
 from job import job, snakemake
 
 with job() as out:
@@ -7,4 +9,6 @@ with job() as out:
         raise InputError("This paper needs the setting cohort: real and synthetic data never mix.")
     cohort = read_visits(str(snakemake.params.cohort), snakemake.params.columns)
     cohort.visits.to_parquet(out["visits"])
-    out["notes"].write_text("\n".join(cohort.notes), encoding="utf-8")
+    # The report leaves totals to its flow, which hides what a subtraction would give away.
+    shown = (note for note in cohort.notes if not isinstance(note, Advice | Total))
+    out["notes"].write_text("\n".join(map(without_small_counts, shown)), encoding="utf-8")

@@ -11,6 +11,7 @@ from layouts import write
 from pandas.testing import assert_frame_equal
 
 from adprog.cohort import read_visits
+from adprog.cohort.notes import Advice, Lack, Total
 from adprog.cohort.schema import COLUMNS
 from adprog.errors import InputError
 
@@ -89,6 +90,27 @@ def test_a_doubtful_spreadsheet_is_refused_by_place(tmp_path):
     file.write_text("patient_id,years\na,0\n")
     with pytest.raises(InputError, match="not a spreadsheet"):
         read_visits(file)
+
+
+def test_a_spreadsheets_error_cells_are_missing_and_counted(tmp_path):
+    cells = {"mmse": [30, "#DIV/0!", "#REF!"], "unread": "#VALUE!"}
+    pd.DataFrame({"patient_id": "a", "years": [0, 1, 2], **cells}).to_excel(tmp_path / "a.xlsx")
+    cohort = read_visits(tmp_path / "a.xlsx")
+    assert cohort.visits["mmse"].fillna(99).tolist() == [30, 99, 99]
+    assert "Error cells of a.xlsx taken as missing: 2." in cohort.notes
+
+
+def test_notes_that_are_not_for_every_audience_have_a_kind(tmp_path):
+    table = layouts.adnimerge(VISITS[:3], "r")["adnimerge.csv"]
+    notes = read_visits(write(tmp_path, {"ADNIMERGE.csv": table})).notes
+    assert [(type(note), note.split()[1]) for note in notes] == [
+        (str, "ADNI's"),
+        (Advice, "is"),
+        (Lack, "VITALS"),
+        (Lack, "MODHACH"),
+        (Total, "3."),
+        (Lack, "values"),
+    ]
 
 
 @pytest.mark.parametrize("layout", ["ADNIMERGE tadpole", "NACC 62", "OASIS-3"])

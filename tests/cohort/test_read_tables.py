@@ -105,6 +105,14 @@ def test_other_encodings_and_huge_files_are_refused(read, monkeypatch):
         read(CLEAN)
 
 
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_too_many_lines_are_refused_before_any_is_parsed(read, monkeypatch, end):
+    monkeypatch.setattr(sheets, "MAX_LINES", len(ROWS))
+    assert_frame_equal(read(CLEAN.replace("\n", end)).visits, EXPECTED)
+    with pytest.raises(InputError, match="over the limit of 3 lines"):
+        read((HEADER + "ragged\n" + "".join(ROWS)).replace("\n", end))
+
+
 def test_dropped_rows_are_counted(read):
     cohort = read(CLEAN + ROWS[0] * 2 + "P912,,Male,0,20,3,\n")
     assert "Rows dropped as repeats: 2." in cohort.notes
@@ -136,6 +144,15 @@ def test_each_kind_of_time_becomes_years(read, time, later, earlier, years):
     visits = read(text, f"{{patient_id: ID, {time}, mmse: MMSE}}").visits
     assert visits["years"].tolist() == pytest.approx(years)
     assert visits["mmse"].tolist() == [28, 20]
+
+
+@pytest.mark.parametrize("mapping", [None, "{patient_id: patient_id, date: When}"])
+def test_a_further_column_named_months_is_not_the_time(tmp_path, mapping):
+    file, columns = tmp_path / "data.csv", tmp_path / "map.yaml"
+    file.write_text("patient_id,years,When,months\n1,0,2010-02-01,7\n1,4,2014-02-01,6\n")
+    columns.write_text(mapping or "")
+    visits = read_visits(file, mapping and columns, extra=["months"]).visits
+    assert visits[["years", "months"]].to_numpy().tolist() == [[0, 7], [4, 6]]
 
 
 def test_a_mapping_recodes_and_blanks_one_column_at_a_time(read):

@@ -23,6 +23,7 @@ from adprog.cli.common import (
     write,
 )
 from adprog.cohort import read_visits, source_files
+from adprog.cohort.notes import Lack
 from adprog.errors import InputError, OutsideTraining
 
 Device = Annotated[str, typer.Option(help="Where PyTorch runs: cpu, cuda, cuda:1 or mps.")]
@@ -109,7 +110,7 @@ def predict(
         asked = read_targets(targets) if targets else _numbers("--at", at or "")
         fitted = forecast.load(model, device)
         cohort = read_visits(history, columns, fitted.setup.measures)
-        say(*(note for note in cohort.notes if not note.startswith("No ")), f"Model: {fitted}.")
+        say(*(note for note in cohort.notes if not isinstance(note, Lack)), f"Model: {fitted}.")
         if absent := [name for name in fitted.setup.measures if name not in cohort.visits]:
             say(f"The history has no {', '.join(absent)}.")
         table = fitted.predict(cohort.visits, asked, level, at_least, sys.stderr.isatty())

@@ -1,21 +1,23 @@
 """ADNIMERGE or TADPOLE, with BMI from VITALS and hypertension from MODHACH."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 import pandas as pd
 
 from adprog.cohort import adni_rows
 from adprog.cohort.mapping import columns_of, shipped, unchanged
+from adprog.cohort.notes import Advice, note_count
+from adprog.cohort.sheets import Sheet
 from adprog.cohort.tables import Table
-from adprog.cohort.tidy import note_count, one_row_a_visit
+from adprog.cohort.tidy import one_row_a_visit
 
 KEYS = ("RID", "VISCODE", "Years_bl")
 
 
-def read_merge(files: dict[str, Path], extra: Sequence[str], notes: list[str]) -> pd.DataFrame:
-    notes.append(f"Read ADNI's {', '.join(file.name for file in files.values())}.")
-    notes.append("ADNI4 is only in the separate tables. To read those, name the DXSUM file.")
+def read_merge(files: dict[str, Sheet], extra: Sequence[str], notes: list[str]) -> pd.DataFrame:
+    notes.append(
+        Advice("ADNI4 is only in the separate tables. To read those, name the DXSUM file.")
+    )
     mapping = unchanged(extra) | shipped("adni")["ADNIMERGE"]
     table = Table(files["ADNIMERGE"], KEYS, columns_of(mapping))
     codes = adni_rows.visit_codes(table, "VISCODE")

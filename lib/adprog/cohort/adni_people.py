@@ -1,23 +1,23 @@
 """ADNI's tables that are about a person, and not a visit: PTDEMOG, APOERES and ARM."""
 
-from pathlib import Path
-
 import pandas as pd
 
 from adprog.cohort import adni_rows
 from adprog.cohort.adni_rows import DATES, MISSING_CODES
 from adprog.cohort.mapping import PER_YEAR
+from adprog.cohort.notes import Lack
+from adprog.cohort.sheets import Sheet
 from adprog.cohort.tables import Table, fold_cells
 from adprog.cohort.tidy import drop_repeats
 
 
 def with_people(
-    visits: pd.DataFrame, screening: pd.DataFrame, files: dict[str, Path], notes: list[str]
+    visits: pd.DataFrame, screening: pd.DataFrame, files: dict[str, Sheet], notes: list[str]
 ) -> pd.DataFrame:
     if "PTDEMOG" in files:
         visits = _with_demographics(visits, files["PTDEMOG"])
     else:
-        notes.append("No PTDEMOG file, so there is no age, sex or education.")
+        notes.append(Lack("No PTDEMOG file, so there is no age, sex or education."))
     if "APOERES" in files:
         table, genes = adni_rows.mapped("APOERES", files["APOERES"])
         genes = drop_repeats(table, genes.dropna(), ["patient_id"])
@@ -28,10 +28,10 @@ def with_people(
     return visits
 
 
-def _with_demographics(visits: pd.DataFrame, path: Path) -> pd.DataFrame:
+def _with_demographics(visits: pd.DataFrame, sheet: Sheet) -> pd.DataFrame:
     """From each person's earliest form. Birth is taken as the middle of its month."""
     births = ("PTDOB", "PTDOBYY", "PTDOBMM")
-    table, rows = adni_rows.mapped("PTDEMOG", path, (*births, *DATES))
+    table, rows = adni_rows.mapped("PTDEMOG", sheet, (*births, *DATES))
     absent = pd.Series(None, rows.index, "str")
     both, year, month = (table.text(c, MISSING_CODES) if c in table else absent for c in births)
     both = both.str.replace(r"^(\d\d?)/(\d{4})$", r"\2-\1", regex=True)
@@ -50,9 +50,9 @@ def _with_demographics(visits: pd.DataFrame, path: Path) -> pd.DataFrame:
     return visits.assign(age=(visits["date"] - visits["born"]).dt.days / PER_YEAR["days"])
 
 
-def _groups(path: Path, screened: pd.Series) -> pd.Series:
+def _groups(sheet: Sheet, screened: pd.Series) -> pd.Series:
     """DX_bl: the screening diagnosis, unless the person's arm is EMCI or SMC."""
-    table = Table(path, ("RID", "ARM"))
+    table = Table(sheet, ("RID", "ARM"))
     arm, people = fold_cells(table.text("ARM")), adni_rows.values(table, {})["patient_id"]
     groups = screened.replace({"MCI": "LMCI", "Dementia": "AD"})
     for name, pattern in {"EMCI": "^10$|emci", "SMC": "^11$|smc"}.items():

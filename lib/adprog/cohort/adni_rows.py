@@ -1,14 +1,15 @@
 """What ADNI's tables share: ids, visit codes, dates and missing codes. And VITALS and MODHACH."""
 
 from collections.abc import Collection, Sequence
-from pathlib import Path
 
 import pandas as pd
 
 from adprog.cohort.mapping import KEYS, Mapping, columns_of, shipped, unchanged
+from adprog.cohort.notes import Lack, note_count
+from adprog.cohort.sheets import Sheet
 from adprog.cohort.sources import read_sources
 from adprog.cohort.tables import Table, fold_cells
-from adprog.cohort.tidy import drop_repeats, note_count
+from adprog.cohort.tidy import drop_repeats
 from adprog.errors import InputError
 
 MISSING_CODES = ("-1", "-4")
@@ -41,13 +42,15 @@ def values(table: Table, mapping: Mapping) -> pd.DataFrame:
 
 
 def mapped(
-    name: str, path: Path, others: Sequence[str] = (), extra: Sequence[str] = ()
+    name: str, sheet: Sheet, others: Sequence[str] = (), extra: Sequence[str] = ()
 ) -> tuple[Table, pd.DataFrame]:
     mapping = shipped("adni")[name]
-    table = Table(path, ["RID"], [*columns_of(mapping), *others, *extra])
+    table = Table(sheet, ["RID"], [*columns_of(mapping), *others, *extra])
     rows = values(table, unchanged(extra) | mapping)
     if not mapping.keys() & {*rows}:
-        raise InputError(f"{path}: no column named {columns_of(mapping)[0]}, which {name} needs.")
+        raise InputError(
+            f"{table.path}: no column named {columns_of(mapping)[0]}, which {name} needs."
+        )
     return table, rows
 
 
@@ -113,18 +116,18 @@ def one_a_visit(table: Table, rows: pd.DataFrame, notes: list[str]) -> pd.DataFr
 
 
 def with_bmi_and_hypertension(
-    visits: pd.DataFrame, files: dict[str, Path], notes: list[str]
+    visits: pd.DataFrame, files: dict[str, Sheet], notes: list[str]
 ) -> pd.DataFrame:
     if "VITALS" in files:
         visits["bmi"] = _bmi(files["VITALS"], visits, notes)
     else:
-        notes.append("No VITALS file, so there is no BMI.")
+        notes.append(Lack("No VITALS file, so there is no BMI."))
     if "MODHACH" in files:
         mapping = shipped("adni")["MODHACH"]
         rows = values(Table(files["MODHACH"], ["RID", *columns_of(mapping)]), mapping)
         visits = visits.join(rows.groupby("patient_id").max(), on="patient_id")
     else:
-        notes.append("No MODHACH file, so there is no hypertension.")
+        notes.append(Lack("No MODHACH file, so there is no hypertension."))
     return visits
 
 
@@ -135,8 +138,8 @@ def _rids(table: Table) -> pd.Series:
     return rids.str.replace(r"^0+(\d)", r"\1", regex=True)
 
 
-def _bmi(path: Path, visits: pd.DataFrame, notes: list[str]) -> pd.Series:
-    table = Table(path, ("RID", "VSWEIGHT", "VSWTUNIT", "VSHEIGHT", "VSHTUNIT"), VISIT_COLUMNS)
+def _bmi(sheet: Sheet, visits: pd.DataFrame, notes: list[str]) -> pd.Series:
+    table = Table(sheet, ("RID", "VSWEIGHT", "VSWTUNIT", "VSHEIGHT", "VSHTUNIT"), VISIT_COLUMNS)
     measures = {
         "weight": _measure(table, "Weights", "VSWEIGHT", "VSWTUNIT", KILOGRAMS, notes),
         "height": _measure(table, "Heights", "VSHEIGHT", "VSHTUNIT", METRES, notes),

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import reduce
-from pathlib import Path
 
 import pandas as pd
 
@@ -11,8 +10,9 @@ from adprog.cohort.adni_people import with_people
 from adprog.cohort.adni_rows import VISIT_COLUMNS, YEAR
 from adprog.cohort.files import SCAN_TABLES, VISIT_TABLES
 from adprog.cohort.mapping import PER_YEAR
+from adprog.cohort.notes import note_count
+from adprog.cohort.sheets import Sheet
 from adprog.cohort.tables import Table, fold_cells
-from adprog.cohort.tidy import note_count
 from adprog.errors import InputError
 
 KEY = ["patient_id", "visit"]
@@ -20,8 +20,7 @@ NOT_DONE = {"adnigo": "3", "adni2": "3", "adni3": "4", "adni4": "4"}  # VISTYPE,
 SCAN_CHECKS = ("OVERALLQC", "VENTQC")
 
 
-def read_tables(files: dict[str, Path], extra: Sequence[str], notes: list[str]) -> pd.DataFrame:
-    notes.append(f"Read ADNI's {', '.join(file.name for file in files.values())}.")
+def read_tables(files: dict[str, Sheet], extra: Sequence[str], notes: list[str]) -> pd.DataFrame:
     read = {"REGISTRY": _registry(files["REGISTRY"])} if "REGISTRY" in files else {}
     for name in (name for name in (*VISIT_TABLES, *SCAN_TABLES) if name in files):
         read[name] = adni_rows.mapped(name, files[name], (*VISIT_COLUMNS, *SCAN_CHECKS), extra)
@@ -41,10 +40,10 @@ def read_tables(files: dict[str, Path], extra: Sequence[str], notes: list[str]) 
     return adni_rows.with_bmi_and_hypertension(visits, files, notes)
 
 
-def _registry(path: Path) -> tuple[Table, pd.DataFrame]:
+def _registry(sheet: Sheet) -> tuple[Table, pd.DataFrame]:
     """The visits that took place."""
     told = ("RGCONDCT", "VISTYPE", "PHASE", "COLPROT")
-    table = Table(path, ("RID", "EXAMDATE"), (*VISIT_COLUMNS, *told))
+    table = Table(sheet, ("RID", "EXAMDATE"), (*VISIT_COLUMNS, *told))
     cells = table.cells.reindex(columns=told, fill_value="").apply(fold_cells)
     not_done = cells["COLPROT"].where(cells["COLPROT"] != "", cells["PHASE"]).map(NOT_DONE)
     missed = cells["RGCONDCT"].isin(["0", "no"]) | (cells["VISTYPE"] == not_done)

@@ -1,7 +1,7 @@
 """Which files make up a cohort. Looks at names only, so that it is cheap."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from pathlib import Path
 
 from adprog.errors import InputError
@@ -49,7 +49,8 @@ def find_tables(path: Path) -> tuple[str | None, dict[str, Path]]:
     if not path.is_dir():
         for layout, (main, _) in LAYOUTS.items():
             if table_in(path) == main[0]:
-                return layout, {main[0]: path} | beside(path, layout)
+                beside = _by_table(path.parent.glob("*")) | {main[0]: [path]}
+                return layout, _one_of_each(path.parent, beside, layout)
         return None, {}
     named = _by_table(path.glob("*"))
     if "ADNIMERGE" not in named:
@@ -65,12 +66,7 @@ def find_tables(path: Path) -> tuple[str | None, dict[str, Path]]:
         )
     if len(found) > 1:
         raise InputError(f"{path}: it holds {' and '.join(found)} files. Name the one to read.")
-    return found[0], _one_of_each(path, named, sum(LAYOUTS[found[0]], ()))
-
-
-def beside(file: Path, layout: str) -> dict[str, Path]:
-    """The layout's other tables in the folder of its main one, ``file``."""
-    return _one_of_each(file.parent, _by_table(file.parent.glob("*")), sum(LAYOUTS[layout], ())[1:])
+    return found[0], _one_of_each(path, named, found[0])
 
 
 def _by_table(files: Iterable[Path]) -> dict[str, list[Path]]:
@@ -83,9 +79,8 @@ def _by_table(files: Iterable[Path]) -> dict[str, list[Path]]:
     return named
 
 
-def _one_of_each(
-    folder: Path, named: dict[str, list[Path]], tables: Collection[str]
-) -> dict[str, Path]:
+def _one_of_each(folder: Path, named: dict[str, list[Path]], layout: str) -> dict[str, Path]:
+    tables = sum(LAYOUTS[layout], ())
     for table in tables:
         if len(named.get(table, ())) > 1:
             names = ", ".join(str(copy.relative_to(folder)) for copy in named[table])

@@ -2,24 +2,25 @@
 
 from collections.abc import Collection
 from datetime import date
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
-from python_calamine import CalamineError, CalamineWorkbook
+from python_calamine import CalamineError, CalamineWorkbook, CellError
 
 from adprog.errors import InputError
 from adprog.headers import MAX_TITLE_ROWS, Header, fold_name, possible_headers
 
 MAX_TEXT_BYTES, MAX_SPREADSHEET_BYTES = 4_000_000_000, 100_000_000
-MAX_ROWS = 5_000_000
+MAX_LINES = 5_000_000  # of text, besides the header
 SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".ods")
 NOT_UTF8 = "not UTF-8 text. Save it as UTF-8 (CSV UTF-8)."
 
 
-def open_sheet(path: Path) -> "Text | Spreadsheet":
+def open_sheet(path: Path) -> "Sheet":
     is_spreadsheet = path.suffix.lower() in SPREADSHEETS
     limit = MAX_SPREADSHEET_BYTES if is_spreadsheet else MAX_TEXT_BYTES
     try:
@@ -36,10 +37,15 @@ def open_sheet(path: Path) -> "Text | Spreadsheet":
 class Text:
     """Only the wanted columns are decoded and kept, since a file can have thousands."""
 
+    errors = 0
+
     def __init__(self, path: Path) -> None:
         self.path = path
         with path.open(encoding="utf-8-sig", errors="replace") as lines:
             self.headers = [*possible_headers(lines)]
+            lines.seek(0)
+            if any(islice(lines, 1 + MAX_LINES, None)):
+                raise InputError(f"{path}: over the limit of {MAX_LINES:,} lines.")
 
     def header(self, wanted: Collection[str]) -> Header:
         """The first line, and its delimiter, to name the most of the ``wanted`` columns."""
@@ -88,8 +94,6 @@ class Text:
                 f"{self.path}{''.join(ragged)}: expected {width} cells, as in the header. "
                 "Look for a stray separator or quote."
             ) from None
-        if len(table) > MAX_ROWS:
-            raise InputError(f"{self.path}: over the limit of {MAX_ROWS:,} rows.")
         numbers = np.setdiff1d(header.line + 1 + np.arange(len(table) + len(blank)), blank)
         rows = table.to_pandas().set_axis(numbers).rename(columns=int)
         if rows.iloc[-1].ne("end").any():
@@ -100,11 +104,13 @@ class Text:
 class Spreadsheet:
     """The table may be on any one sheet."""
 
+    errors = 0  # the cells such as #DIV/0! that `rows` gave as empty
+
     def __init__(self, path: Path) -> None:
         self.path = path
         try:
             with CalamineWorkbook.from_path(path) as book:
-                sheets = {
+                self._sheets = {
                     name: book.get_sheet_by_name(name, load_merged_cells=False)
                     for name in book.sheet_names
                 }
@@ -115,9 +121,8 @@ class Spreadsheet:
                 Header(line, ",", [fold_name(_text(cell)) for cell in row])
                 for line, row in enumerate(sheet.to_python(False, MAX_TITLE_ROWS))
             ]
-            for name, sheet in sheets.items()
+            for name, sheet in self._sheets.items()
         }
-        self._sheets = sheets
         self.headers = [header for each in self._headers.values() for header in each]
 
     def header(self, wanted: Collection[str]) -> Header:
@@ -133,12 +138,18 @@ class Spreadsheet:
 
     def rows(self, header: Header, places: Collection[int]) -> pd.DataFrame:
         name = next(name for name, headers in self._headers.items() if header in headers)
-        rows = self._sheets[name].to_python(skip_empty_area=False)[header.line + 1 :]
+        rows = self._sheets[name].to_python(False, preserve_errors=True)[header.line + 1 :]
+        self.errors = sum(isinstance(row[place], CellError) for place in places for row in rows)
         cells = {place: [_text(row[place]) for row in rows] for place in places}
         return pd.DataFrame(cells, header.line + 2 + np.arange(len(rows)), dtype="str")
 
 
+Sheet = Text | Spreadsheet
+
+
 def _text(cell: object) -> str:
+    if isinstance(cell, CellError):
+        return ""
     if isinstance(cell, date):
         return f"{cell:%Y-%m-%d}"
     return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)

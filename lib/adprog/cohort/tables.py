@@ -2,11 +2,10 @@
 
 from collections.abc import Collection, Mapping
 from math import inf
-from pathlib import Path
 
 import pandas as pd
 
-from adprog.cohort.sheets import Spreadsheet, open_sheet
+from adprog.cohort.sheets import Sheet, Spreadsheet
 from adprog.errors import InputError
 from adprog.headers import fold_name
 from adprog.spreadsheet_text import unescaped
@@ -30,9 +29,13 @@ class Table:
     """
 
     def __init__(
-        self, path: Path, required: Collection[str], optional: Collection[str] = (), hint: str = ""
+        self,
+        sheet: Sheet,
+        required: Collection[str],
+        optional: Collection[str] = (),
+        hint: str = "",
     ) -> None:
-        self.path, sheet = path, open_sheet(path)
+        self.path = path = sheet.path
         header = sheet.header([*required, *optional] if len(required) < 2 else required)
         self.is_spreadsheet = isinstance(sheet, Spreadsheet)
         self.delimiter, places = header.delimiter, {}

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from adprog.cohort.notes import note_count
 from adprog.cohort.tables import Table
 from adprog.errors import InputError
 
@@ -37,8 +38,3 @@ def drop_repeats(
             f"but different {name}. Keep one of them."
         )
     return rows[~shared | rows.index.isin(rivals.index)]
-
-
-def note_count(notes: list[str], what: str, count: int) -> None:
-    if count:
-        notes.append(f"{what}: {count:,}.")
