@@ -30,7 +30,7 @@ def on_grid(visits: pd.DataFrame, spacing: float) -> tuple[pd.DataFrame, pd.Data
     """
     outcomes = [name for name in OUTCOMES if name in visits]
     if not outcomes:
-        raise InputError("GNOVA needs a column cdrsb or mmse, and the cohort has neither")
+        raise InputError("GNOVA needs a column cdrsb or mmse, and the cohort has neither.")
     scored = visits.dropna(subset=outcomes, how="all")
     exact = scored.get("nominal_years", scored["years"]).fillna(scored["years"]) / spacing
     placed = scored.assign(visit=(2 * exact).round().add(0.0) / 2)
