@@ -1,5 +1,6 @@
 """What every rule's script does around its own work."""
 
+import gc
 import json
 import logging
 import os
@@ -30,6 +31,7 @@ def job() -> Iterator[dict[str, Path]]:
     A job can outlive a killed workflow. So an output takes its real name only once it is whole,
     and a job ends as soon as a newer build starts.
     """
+    gc.freeze()  # Or the collector spends half a second on what the imports made.
     sys.stderr = LOG.open("w", buffering=1, encoding="utf-8")
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s", force=True)
     threading.Thread(target=_watch, daemon=True).start()

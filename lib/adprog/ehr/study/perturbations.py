@@ -8,7 +8,7 @@ import pandas as pd
 import torch
 from torch import Tensor
 
-from adprog.ehr.records import STEP_YEARS, Batch, Records
+from adprog.ehr.records import PEOPLE_AT_ONCE, STEP_YEARS, Batch, Records
 from adprog.ehr.risk.networks import Inputs, Network
 from adprog.ehr.study.replicates import Replicates, stacked
 from adprog.report.ranking import Ranking
@@ -38,10 +38,14 @@ def importance(
     A feature moves with its mask and gaps, between people who are followed equally long.
     """
     people, features = records.held_out, records.features
+    # Those who can swap share a batch. So do several small groups, since each batch costs time.
+    together = (np.bincount(records.steps[people]).cumsum() // PEOPLE_AT_ONCE)[
+        records.steps[people]
+    ]
     batches = [
         batch
-        for steps in np.unique(records.steps[people])
-        for batch in records.batches(people[records.steps[people] == steps])
+        for each in np.unique(together)
+        for batch in records.batches(people[together == each], 2 * PEOPLE_AT_ONCE)
     ]
     inputs = [networks[0].inputs(batch) for batch in batches]
     person = np.concatenate([batch.people[batch.place] for batch in batches])
@@ -73,7 +77,9 @@ def importance(
 
 
 def _shuffled(network: Network, x: Inputs, columns: Tensor, rng: np.random.Generator) -> Tensor:
-    donors = x.step * x.sizes[0] + torch.from_numpy(rng.permutation(x.sizes[0])).to(x.step)[x.place]
+    followed = x.place.bincount().numpy(force=True)
+    shift = np.lexsort([rng.random(len(followed)), -followed]) - np.arange(len(followed))
+    donors = torch.arange(len(x.place)).to(x.place) + torch.from_numpy(shift).to(x.place)[x.place]
     with _restored(x, columns) as saved:
         for table, before in zip(x[:3], saved, strict=True):
             table[:, columns] = before[donors]
