@@ -1,7 +1,7 @@
 """What a reader is shown. All text is escaped, since some of it can come from a user's file."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from html import escape
 from pathlib import Path
@@ -10,10 +10,12 @@ from typing import Any
 import pandas as pd
 
 from adprog.privacy import FEWEST
+from adprog.report.labels import plain
 
-LONG_CELL = re.compile(
-    r"(?<=<td>)[^<]{60,}"
-)  # It may wrap, as a number with its interval must not.
+# What the site's style sheet must tell apart in a table.
+LIMITS = re.compile(r"(?<=\d )(\[[^<\]]+\]|± [\d.]+)(?=</td>)")
+LONG_TEXT = re.compile(r"(?<=<td>)[^<]{60,}|(?<=<th>)[^<]{24,}")
+TESTS = re.compile(r"(?<=<td>)(holds|fails|inconclusive)(?=</td>)")
 
 
 @dataclass(repr=False)
@@ -33,18 +35,42 @@ class Block:
 
     def _repr_html_(self) -> str:
         link = self.csv and f' <a href="../../{self.csv}">CSV</a>'
-        html = f"<p><b>{escape(self.lead)}</b> {escape(self.text)}{link}</p>"
+        text = escape(self.text).replace("\n", "<br>")
+        html = f"<p><b>{escape(self.lead)}</b> {text}{link}</p>"
         if self.table is not None and len(self.table):
-            cells = self.table.map(self._cell).to_html(border=0, justify="right")
-            cells = LONG_CELL.sub(r'<span class="long">\g<0></span>', cells)
-            html += f'<div class="scroll">{"".join(map(str.strip, cells.splitlines()))}</div>'
+            html += html_table(self.table, self.decimals)
         place = self.anchor and f' id="{self.anchor}"'
         return f'<div class="{self.style}"{place}>{html}</div>'
 
-    def _cell(self, value: object) -> str:
+
+def html_table(table: pd.DataFrame, decimals: int = 2, words: Callable[[str], str] = plain) -> str:
+    """With labels put into ``words``, and the names of the index in the last row of headings."""
+
+    def cell(value: object) -> str:
+        if isinstance(value, bool):
+            return "yes" if value else "no"
         if isinstance(value, float):
-            return "–" if pd.isna(value) else f"{value:z.{self.decimals}f}"
+            return "–" if pd.isna(value) else f"{value:z.{decimals}f}"
         return str(value)
+
+    def label(value: object) -> str:
+        return f"{value:g}" if isinstance(value, float) else words(str(value))
+
+    table = table.map(cell)
+    if table.columns.name:
+        table = pd.concat({table.columns.name: table}, axis=1)
+    html = table.rename(index=label, columns=label).to_html(border=0, index_names=False)
+    head, body = "".join(map(str.strip, html.splitlines())).split("<tbody>")
+    above, row, last = head.rpartition("<tr")
+    names = "".join(f"<th>{escape(label(name or ''))}</th>" for name in table.index.names)
+    head = above + row + last.replace("<th></th>" * table.index.nlevels, names, 1)
+
+    # Too wide for a page, unless each interval goes under its value.
+    crowded = bool((table.map(len).max() + 3).sum() > 105)
+    body = LONG_TEXT.sub(r'<span class="long">\g<0></span>', body)
+    body = LIMITS.sub(r'<span class="limits">\1</span>', body)
+    body = TESTS.sub(r'<span class="mark \1">\1</span>', body)
+    return f'<div class="scroll{" crowded" * crowded}">{head}<tbody>{body}</div>'
 
 
 @dataclass(repr=False)
@@ -80,6 +106,18 @@ def counts(parts: pd.Series) -> pd.Series:
     if (filled < FEWEST).sum() == 1 and len(filled) > 1:
         shown[filled[filled >= FEWEST].idxmin()] = f"≥{FEWEST}"
     return shown
+
+
+def shares(totals: pd.Series, people: pd.Series | None = None) -> pd.Series:
+    """`counts` with their percentages. Where ``totals`` count visits, give the ``people`` too."""
+    shown = counts(totals if people is None else totals.where(people >= FEWEST, people))
+    percent = (totals / totals.sum()).map(" ({:.0%})".format)
+    return shown + percent.where(shown.map(str.isdigit), "")
+
+
+def mean_and_sd(values: pd.Series) -> str:
+    """Of one value a person."""
+    return f"{values.mean():.1f} ± {values.std():.1f}" if values.count() >= FEWEST else ""
 
 
 def steps(remaining: pd.Series) -> pd.Series:

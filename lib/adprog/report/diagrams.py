@@ -18,7 +18,7 @@ def diagram(boxes: Mapping[str, Box], arrows: Iterable[tuple[str, str]], height:
         drawn[name] = axes.text(x, y, text, ha="center", va="center", bbox=frame, fontsize=9)
     for start, end in arrows:
         ends = {"patchA": drawn[start].get_bbox_patch(), "patchB": drawn[end].get_bbox_patch()}
-        style = {"arrowstyle": "-|>", "color": "#555555", **ends}
+        style = {"arrowstyle": "-|>", "color": "#555555", "shrinkB": 4, **ends}
         axes.annotate("", boxes[end][:2], boxes[start][:2], arrowprops=style, zorder=5)
     axes.set(xlim=(0, 10), ylim=(0, 1))
     axes.axis("off")

@@ -75,8 +75,8 @@ class MixedWorkbook(Workbook):
                     else f"Mean, {unit(outcome)}",
                 )
         keys = [Line2D([], [], color=colour, label=mean) for mean, colour in MEAN_COLOURS.items()]
-        keys.append(Line2D([], [], color="black", linestyle="--", lw=1, label="independent errors"))
-        keys.append(Line2D([], [], color="black", lw=1, label="serial"))
+        keys.append(Line2D([], [], color="grey", linestyle="--", label="independent errors"))
+        keys.append(Line2D([], [], color="grey", label="serial"))
         figure.legend(
             handles=keys,
             loc="outside upper center",

@@ -52,6 +52,7 @@ WIDTH = 9.0  # inches
 
 def use_style() -> None:
     settings = {"figure.constrained_layout.use": True, "grid.color": "#E8E8E8", "savefig.dpi": 130}
+    settings |= {f"figure.constrained_layout.{side}_pad": 0.07 for side in "hw"}
     sns.set_theme("paper", "whitegrid", "colorblind", "DejaVu Sans", font_scale=1.1, rc=settings)
 
 
@@ -76,6 +77,14 @@ def plot_by_visit(axes: Axes, cells: pd.DataFrame) -> None:
     if known["corrected_last_value"].notna().any():
         last_value = known["visit"], known["corrected_last_value"]
         axes.plot(*last_value, "--", color=COLOURS["last value"], label="Last value, corrected")
+
+
+def stripe(axes: Axes, rows: int) -> None:
+    """Rows from the top down, shaded in turn so that each row's marks read as a group."""
+    for row in range(0, rows, 2):
+        axes.axhspan(row - 0.5, row + 0.5, color="black", alpha=0.045, linewidth=0)
+    axes.set_ylim(rows - 0.5, -0.5)
+    axes.grid(False, axis="y")
 
 
 def legend_above(figure: Figure, columns: int = 0) -> None:

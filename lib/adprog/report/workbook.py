@@ -91,10 +91,10 @@ class Workbook:
         file = exhibit_file(self.paper, name)
         source = "No data is shown" if shows == "no data" else data_label(self.about)
         if shows == "individuals" and not self.synthetic:
-            self._save(figure, f"{name}. {caption} {source}.", f"private/{file}")
+            self._save(figure, f"{name}. {caption}", source, f"private/{file}")
             figure = _blank()
             caption = f"It shows individuals, so it is kept out of the report, in private/{file}."
-        return self._save(figure, f"{name}. {caption} {source}.", file)
+        return self._save(figure, f"{name}. {caption}", source, file)
 
     def absent_figure(self, name: str, needs: Sequence[str]) -> Picture:
         return self.figure(name, f"Not built. {self.lacking(needs)}", _blank())
@@ -139,8 +139,8 @@ class Workbook:
         saved["note"] = f"{saved['note']} {note}".strip()
         pd.DataFrame([saved]).to_csv(self._path(f"verdicts/{name}.csv"), index=False)
         text = (
-            f"Under the published protocol: {saved['verdict_published']}. {saved['note']} "
-            f"The paper: {claim['published_figure']}. Criterion: {saved['criterion']}"
+            f"{saved['note']}\nUnder the published protocol: {saved['verdict_published']}.\n"
+            f"The paper: {claim['published_figure']}.\nCriterion: {saved['criterion']}"
         )
         lead = f"Claim {number}, “{claim['claim']}”: {saved['verdict']}."
         style = f"verdict {saved['verdict'].split()[0]}"
@@ -150,12 +150,13 @@ class Workbook:
         (self.out / file).parent.mkdir(parents=True, exist_ok=True)
         return self.out / file
 
-    def _save(self, figure: Figure, caption: str, file: str) -> Picture:
+    def _save(self, figure: Figure, caption: str, source: str, file: str) -> Picture:
         # The caption is part of the image, so that a copy still says which data it shows.
-        figure.text(0.01, -0.02, textwrap.fill(caption, 140), va="top", fontsize=9, color="#333333")
+        text, gap = f"{textwrap.fill(caption, 140)}\n{source}.", 0.08 / figure.get_figheight()
+        figure.text(0.01, -gap, text, va="top", fontsize=9, color="#333333", linespacing=1.4)
         figure.savefig(self._path(file), bbox_inches="tight", metadata={"Software": None})
         plt.close(figure)
-        return Picture(self.out, file, caption)
+        return Picture(self.out, file, f"{caption} {source}.")
 
 
 def _blank() -> Figure:
