@@ -1,8 +1,11 @@
 """From an executed notebook to a page of the site."""
 
+import re
 from html import escape
 
 import nbformat
+
+TOP_OF_TABLE = re.compile(r'<div class="exhibit" id="(\w+)">.*?(<div(?:.*?</tr>){1,9})')
 
 
 def as_page(file: str) -> nbformat.NotebookNode:
@@ -18,6 +21,18 @@ def as_page(file: str) -> nbformat.NotebookNode:
             elif html := output.data.get("text/html"):
                 output.data["text/html"] = html.replace('href="../../tables/', 'href="../tables/')
     return notebook
+
+
+def thumbnails(file: str) -> dict[str, dict[str, str]]:
+    """By anchor, each figure's file and caption, and the first rows of each table as shown."""
+    found = {}
+    for cell in nbformat.read(file, as_version=4).cells:
+        for output in (each for each in cell.get("outputs", []) if "data" in each):
+            if picture := output.metadata.get("image/png"):
+                found[picture["anchor"]] = picture
+            elif table := TOP_OF_TABLE.match(output.data.get("text/html", "")):
+                found[table[1]] = {"preview": f"{table[2]}</tbody></table></div>"}
+    return found
 
 
 def _figure(file: str, anchor: str, alt: str) -> str:

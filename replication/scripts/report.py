@@ -4,6 +4,8 @@ import json
 import shutil
 import sys
 from collections import Counter
+from functools import partial
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, get_args
@@ -12,14 +14,15 @@ import jinja2
 import nbformat
 import pandas as pd
 import yaml
-from markupsafe import Markup
 from sphinx.application import Sphinx
 
 import provenance
+from adprog.report.blocks import html_table
+from adprog.report.labels import plain
 from adprog.report.names import anchor, data_label, exhibit_file
 from adprog.report.verdicts import Verdict
 from job import RUN, job, snakemake
-from pages import as_page
+from pages import as_page, thumbnails
 
 REPLICATION = Path(snakemake.params.replication)
 SITE = REPLICATION / "site"
@@ -28,19 +31,20 @@ PAGES = {(page.split("/")[0], page.split("/")[1].partition("_")[2]): page for pa
 CLAIM_COLUMNS = ["paper", "id", "claim", "section", "notebook", "published_figure"]
 
 
-def html_table(table: pd.DataFrame) -> Markup:
-    cells = "".join(map(str.strip, table.to_html(index=False, border=0).splitlines()))
-    return Markup(f'<div class="scroll">{cells}</div>')
-
-
-def described(exhibit: dict[str, Any]) -> dict[str, Any]:
-    file = exhibit_file(exhibit["paper"], exhibit["exhibit"])
-    exhibit |= {"file": file, "anchor": anchor(exhibit["exhibit"])}
-    if file.endswith(".csv"):
-        head = pd.read_csv(RUN / file, dtype=str, nrows=6, keep_default_na=False).iloc[:, :7]
-        reason = head.iloc[0].get("not_built")
-        exhibit |= {"not_built": reason} if reason else {"preview": html_table(head)}
-    return exhibit
+def gallery_of(paper: str, listed: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """The paper's exhibits, and then the figures that we add."""
+    shown = {
+        place: thumbnail | {"page": page, "anchor": place}
+        for page, file in NOTEBOOKS.items()
+        if page.startswith(f"{paper}/")
+        for place, thumbnail in thumbnails(file).items()
+    }
+    for row in listed:
+        row |= {"file": exhibit_file(paper, row["exhibit"]), "anchor": anchor(row["exhibit"])}
+        row |= shown.pop(row["anchor"], {})
+        if row["file"].endswith(".csv") and "preview" not in row:
+            row["not_built"] = pd.read_csv(RUN / row["file"])["not_built"].item()
+    return listed + [row for row in shown.values() if "file" in row]
 
 
 def papers_of(claims: pd.DataFrame) -> dict[str, Any]:
@@ -58,7 +62,7 @@ def papers_of(claims: pd.DataFrame) -> dict[str, Any]:
             "pages": [page for (paper, _), page in PAGES.items() if paper == name],
             "claims": own_claims,
             "tally": [(verdict, tally[verdict]) for verdict in get_args(Verdict) if tally[verdict]],
-            "exhibits": [*map(described, own_exhibits)],
+            "exhibits": gallery_of(name, own_exhibits),
         }
     return papers
 
@@ -78,9 +82,10 @@ def write_pages(source: Path, claims: pd.DataFrame, jobs: pd.DataFrame) -> None:
         "settings": settings,
         "resolved": yaml.safe_dump(settings, allow_unicode=True),
         "usage": provenance.usage(jobs),
-        "inputs": pd.read_parquet(snakemake.input.checksums),
+        "inputs": pd.read_parquet(snakemake.input.checksums).set_index("file"),
         "versions": provenance.versions(),
-        "table": html_table,
+        "table": partial(html_table, words=str),  # Files and rules keep their exact names.
+        "plain": plain,
     }
     templates = jinja2.Environment(loader=jinja2.FileSystemLoader(SITE), autoescape=True)
     for page in templates.list_templates(["md"]):
@@ -102,8 +107,8 @@ with job(), TemporaryDirectory(dir=RUN, prefix=".site") as scratch:
     sphinx.build()
     if sphinx.statuscode:
         sys.exit("Sphinx warned of a fault in the site.")
-    for folder in (f"{kind}/{paper}" for kind in ("tables", "figures") for paper, _ in PAGES):
-        shutil.copytree(RUN / folder, built / folder, dirs_exist_ok=True)
+    for paper, kind in product({paper for paper, _ in PAGES}, ("tables", "figures")):
+        shutil.copytree(RUN / kind / paper, built / kind / paper)
     provenance.graph(jobs).savefig(built / "workflow.png", dpi=130, bbox_inches="tight")
     shutil.rmtree(RUN / "report", ignore_errors=True)
     built.replace(RUN / "report")
