@@ -109,7 +109,7 @@ def graph(jobs: pd.DataFrame) -> Figure:
         codes = [Curve.MOVETO, Curve.LINETO, *[Curve.CURVE4] * 3, Curve.LINETO]
         axes.add_patch(PathPatch(Curve(points, codes), fill=False, edgecolor="#555555"))
     for name, y in sorted({each[-1] for each in arrows}):
-        tip = y - 0.21 - 0.09 * boxes[name][2].count("\n")
+        tip = y - 0.235 - 0.09 * boxes[name][2].count("\n")
         axes.plot(x[name, y], tip, "v", color="#555555", markersize=5)
     for name, (centre, y, _, colour) in sorted(boxes.items()):
         if colour == LATENT:

@@ -9,7 +9,6 @@ WORDS = {name: words for name, words in NAMES.items() if words.isupper()}
 WORDS |= {name: name.upper() for name in ACRONYMS} | {"icd9": "ICD-9", "icd10": "ICD-10"}
 PHRASES = {
     r"\bn_patients\b": "people",
-    r"\beducation_band\b": "years of education",
     r"\bentry_(\w+)": r"\1 at entry",
     r"\byears:(?=\w)": "years × ",
     r"\[T\.(.+?)\]": r": \1",
