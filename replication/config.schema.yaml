@@ -18,8 +18,8 @@ properties:
     additionalProperties:
       type: object
       propertyNames:
-        enum: [patients, epochs, patience, repeats, trials, trial_epochs, mixed_folds, controls,
-               ehr_patients, ehr_epochs, imputer_rounds, draws, fewest_cases,
+        enum: [patients, epochs, patience, main_factor, repeats, trials, trial_epochs, mixed_folds,
+               controls, ehr_patients, ehr_epochs, imputer_rounds, draws, fewest_cases,
                effort, beyond_folds, limit_patients]
       properties:
         effort: {type: number, exclusiveMinimum: 0}

@@ -24,6 +24,7 @@ device: cpu
 # patients: size of the synthetic cohort.
 # epochs, patience: a fit ends at `epochs`, or after `patience` epochs without a better
 #   validation error.
+# main_factor: multiplies both for GNOVA's published and corrected models, and not for its variants.
 # repeats: seeds for the full model and for each other pooling.
 # trials, trial_epochs: size of each Optuna search.
 # effort: multiplies the length of training of gnova_plus and its rivals.
@@ -37,14 +38,14 @@ device: cpu
 # fewest_cases: held-out cases without which a metric is not given.
 scales:
   quick:
-    {patients: 300, epochs: 4, patience: 4, repeats: 1, trials: 2, trial_epochs: 1,
+    {patients: 300, epochs: 4, patience: 4, main_factor: 1, repeats: 1, trials: 2, trial_epochs: 1,
      effort: 0.05, beyond_folds: 2, limit_patients: 1000, mixed_folds: 2, controls: 5,
      ehr_patients: 1500, ehr_epochs: 2, imputer_rounds: 0, draws: 40, fewest_cases: 5}
   default:
-    {patients: 1727, epochs: 35, patience: 12, repeats: 3, trials: 6, trial_epochs: 6,
+    {patients: 1727, epochs: 35, patience: 12, main_factor: 3, repeats: 3, trials: 6, trial_epochs: 6,
      effort: 1, beyond_folds: 5, limit_patients: 50000, mixed_folds: 20, controls: 60,
      ehr_patients: 11000, ehr_epochs: 20, imputer_rounds: 0, draws: 200, fewest_cases: 10}
   paper:
-    {patients: 1727, epochs: 500, patience: 500, repeats: 3, trials: 100, trial_epochs: 500,
-     effort: 1, beyond_folds: 5, limit_patients: 50000, mixed_folds: 20, controls: 1000,
+    {patients: 1727, epochs: 500, patience: 500, main_factor: 1, repeats: 3, trials: 100,
+     trial_epochs: 500, effort: 1, beyond_folds: 5, limit_patients: 50000, mixed_folds: 20, controls: 1000,
      ehr_patients: 180000, ehr_epochs: 100, imputer_rounds: 20, draws: 1000, fewest_cases: 30}

@@ -5,7 +5,7 @@ from adprog.cohort.splits import FOLDS
 GNOVA = f"{RUN}/data/gnova"
 FITS = f"{RUN}/fits/gnova"
 TABLE_3 = REPLICATION / "published/gnova_table3.csv"
-STACKS = ["last", "added", "packed", "mean", "attention"]  # see adprog.forecast.variants
+STACKS = ["published", "last", "added", "packed", "mean", "attention"]  # see adprog.forecast.variants
 EXPERIMENT = {"spacing": config["spacing"], "seed": config["seed"]}
 
 
@@ -16,6 +16,11 @@ def for_each_fold(*patterns):
 def fits(suffix):
     stacks = [*STACKS, *(f"corrected_{fold}" for fold in range(FOLDS))]
     return [f"{FITS}/{{outcome}}/{stack}.{suffix}" for stack in stacks]
+
+
+def training_factor(wildcards):
+    """A tuned fit has no stack."""
+    return SCALE["main_factor"] if wildcards.get("stack") in ("published", None) else 1
 
 
 checkpoint gnova_grid:
@@ -47,8 +52,8 @@ rule gnova_fit:
         history=f"{FITS}/{{outcome}}/{{stack}}.history.parquet",
     params:
         **EXPERIMENT,
-        epochs=SCALE["epochs"],
-        patience=SCALE["patience"],
+        epochs=lambda wildcards: SCALE["epochs"] * training_factor(wildcards),
+        patience=lambda wildcards: SCALE["patience"] * training_factor(wildcards),
         repeats=SCALE["repeats"],
         device=config["device"],
     priority: 2  # The longest jobs go first.

@@ -20,6 +20,7 @@ Plan = dict[StaticsFrom, Sequence[tuple[int, ...]]]  # input visits, by source o
 # The variants that are scored from more than the forward inputs.
 IN_DEPTH: dict[str, Plan] = {
     "published": {"carried": INPUT_CHOICES, "attended": [FORWARD, BACKWARD]},
+    "full": {"carried": INPUT_CHOICES, "attended": [FORWARD, BACKWARD]},
     "static_only": {"carried": [BACKWARD], "attended": [BACKWARD]},
     "later_targets": {"carried": [FORWARD, BACKWARD], "attended": [BACKWARD]},
     "packed": {"attended": INPUT_CHOICES},

@@ -63,8 +63,10 @@ def stacks(outcome: str, columns: Collection[str], repeats: int) -> dict[str, li
     dropped = [name for name in covariates(outcome) if name in columns]
     extras = ["noise", *(["ventricles"] if "ventricles" in columns else [])]
     return {
+        "published": [PUBLISHED],
         "last": [
-            *(Variant("published", repeat) for repeat in each_repeat),
+            # The published model again, to be trained for as long as the variants that it meets.
+            *(Variant("full", repeat) for repeat in each_repeat),
             Variant("lambda_one", lambda_=1.0),
             Variant("static_only", without="scores"),
             Variant("later_targets", inputs_in_loss=False),

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from adprog.cohort.schema import LEVELS
 from adprog.cohort.splits import FOLDS
 from adprog.forecast.grid import FORWARD, SLOTS
 from adprog.privacy import FEWEST
@@ -79,12 +80,13 @@ class Predictions:
         kept &= (rows["inputs_attended"] == len(inputs)) | (not scoring.attended_only)
         return rows[kept]
 
-    def by_diagnosis(self, rows: pd.DataFrame) -> list[tuple[str, pd.DataFrame]]:
+    def by_diagnosis(self, rows: pd.DataFrame) -> list[tuple[object, pd.DataFrame]]:
         """``rows`` grouped by each person's first diagnosis; no groups if the cohort has none."""
         first = pd.read_parquet(self.folder / "grid.parquet").groupby("person").first()
         if "diagnosis" not in first:
             return []
-        return [*rows.groupby(rows.index.get_level_values("person").map(first["diagnosis"]))]
+        each = rows.index.get_level_values("person").map(first["diagnosis"])
+        return [(name, rows[each == name]) for name in LEVELS["diagnosis"] if name in each]
 
     def beside(self, paper: pd.DataFrame, **changes: Any) -> pd.DataFrame:
         """For each cell of a published table, that figure and ours under both protocols.

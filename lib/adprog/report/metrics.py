@@ -31,8 +31,11 @@ class Estimate:
     def among(self, count: int) -> "Estimate":
         """A percentage with wider limits, so that ``count`` such hold at once (Bonferroni)."""
         factor = ndtri(1 - (1 - LEVEL) / 2 / count) / Z
-        ends = self.value + factor * (np.array([self.low, self.high]) - self.value)
-        low, high = ends.clip(0, 100)
+        low, high = self.value + factor * (np.array([self.low, self.high]) - self.value)
+        return replace(self, low=low, high=high).as_percentage()
+
+    def as_percentage(self) -> "Estimate":
+        low, high = np.clip([self.low, self.high], 0, 100)
         return replace(self, low=low, high=high)
 
     def __mul__(self, factor: float) -> "Estimate":
@@ -66,7 +69,7 @@ class Estimate:
         if 1e-9 < size < 0.005:
             decimals = 2 - int(np.log10(size))
         if self.low == self.high:
-            return f"{self.value:z.{decimals}f}"
+            return f"{self.value:z.{decimals if self.value else 0}f}"
         return "{0:z.{3}f} [{1:z.{3}f}, {2:z.{3}f}]".format(
             self.value, self.low, self.high, decimals
         )
