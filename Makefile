@@ -24,6 +24,7 @@ test test-full: $(READY)
 bench: $(READY)
 	OMP_NUM_THREADS=1 PYTHONPATH=tests $(BIN)/python -m benchmarks results/benchmarks.csv
 	OMP_NUM_THREADS=1 PYTHONPATH=tests $(BIN)/python -m benchmarks.growth
+	OMP_NUM_THREADS=1 PYTHONPATH=tests $(BIN)/python -m benchmarks.library
 	PYTHONPATH=tests $(BIN)/python -m benchmarks.commands
 
 references: $(READY)
