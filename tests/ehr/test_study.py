@@ -48,6 +48,17 @@ def test_shuffling_costs_only_what_the_model_uses(everybody, corrected):
     assert rows["replicate"].max() == (20 if corrected else 2)
 
 
+def test_only_people_who_are_followed_equally_long_swap_features(everybody):
+    records, lab = everybody
+    entries = records.entries
+    by_time = np.float32(np.sin(records.steps[entries["person"]] * (1 + entries["step"])))
+    entries = entries.assign(value=entries["value"].where(entries["feature"] != lab, by_time))
+    records = Records(records.people, records.features, entries)
+    replicates = Replicates(records.people, False, draws=0, fewest=5)
+    rows = perturbations.importance([Known(lab, lab)], records, replicates, seed=0)
+    assert (rows["loss"] == 0).all()
+
+
 @pytest.mark.parametrize("corrected", [False, True])
 def test_a_mask_effect_goes_both_ways_only_as_published(everybody, corrected):
     records, lab = everybody

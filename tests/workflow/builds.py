@@ -11,7 +11,8 @@ import pandas as pd
 from adprog.report.names import exhibit_file
 
 ROOT = Path(__file__).parents[2]
-SIZES = "{patients: 80, epochs: 1, trials: 1, controls: 2, ehr_patients: 1100, beyond_folds: 1}"
+SIZES = """{patients: 80, epochs: 1, main_factor: 2, trials: 1, controls: 2, ehr_patients: 1100,
+  beyond_folds: 1}"""
 TINY = ["--configfile", "tiny.yaml"]
 CSV = "my visits.csv"
 

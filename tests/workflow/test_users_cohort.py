@@ -97,6 +97,12 @@ def test_adprog_visits_foretells_which_exhibits_are_not_built(project, run):
         assert {*re.findall(r"Table \w+", line)} == not_built
 
 
+def test_only_the_main_models_train_for_longer(run):
+    epochs = pd.read_parquet(run / "data/gnova/history.parquet").groupby("variant")["epoch"].max()
+    assert epochs[epochs > 1].to_dict() == {"corrected": 2, "published": 2}
+    assert epochs["full"] == 1
+
+
 def test_mmse_stands_in_for_adas13(run):
     claims = pd.read_csv(run / "claims.csv", index_col="id")
     assert claims.loc["gelir_c01", "note"].endswith("Tested on MMSE.")

@@ -17,10 +17,11 @@ from adprog.forecast.variants import Variant
 LATENT_DRAWS = 32
 PEOPLE_AT_ONCE = 512
 Plan = dict[StaticsFrom, Sequence[tuple[int, ...]]]  # input visits, by source of statics
+AS_THE_PAPER: Plan = {"carried": INPUT_CHOICES, "attended": [FORWARD, BACKWARD]}
 # The variants that are scored from more than the forward inputs.
 IN_DEPTH: dict[str, Plan] = {
-    "published": {"carried": INPUT_CHOICES, "attended": [FORWARD, BACKWARD]},
-    "full": {"carried": INPUT_CHOICES, "attended": [FORWARD, BACKWARD]},
+    "published": AS_THE_PAPER,
+    "full": AS_THE_PAPER,
     "static_only": {"carried": [BACKWARD], "attended": [BACKWARD]},
     "later_targets": {"carried": [FORWARD, BACKWARD], "attended": [BACKWARD]},
     "packed": {"attended": INPUT_CHOICES},
