@@ -18,6 +18,7 @@ CHANGES = {
     "published": {"up": (1, True), "down": (-1, True), "mask alone": (0, True)},
     "corrected": {"up": (1, False), "down": (-1, False), "mask alone": (0, True)},
 }
+SHUFFLES = 10  # of a modality. The luck of one moves its loss by points, and verdicts with it.
 
 
 @contextmanager
@@ -39,9 +40,8 @@ def importance(
     """
     people, features = records.held_out, records.features
     # Those who can swap share a batch. So do several small groups, since each batch costs time.
-    together = (np.bincount(records.steps[people]).cumsum() // PEOPLE_AT_ONCE)[
-        records.steps[people]
-    ]
+    steps = records.steps[people]
+    together = (np.bincount(steps).cumsum() // PEOPLE_AT_ONCE)[steps]
     batches = [
         batch
         for each in np.unique(together)
@@ -67,12 +67,12 @@ def importance(
 
     before = np.array([aurocs(network, []) for network in networks])
     before[before < 1e-4] = np.nan  # A sample with one case can have no AUROC to lose.
-    groups = {(name, -1): [*rows.index] for name, rows in features.groupby("modality")}
-    groups |= {(name, number): [number] for number, name in features["modality"].items()}
+    groups = {(name, -1): [[*rows.index]] * SHUFFLES for name, rows in features.groupby("modality")}
+    groups |= {(name, number): [[number]] for number, name in features["modality"].items()}
     cells = {}
-    for key, columns in groups.items():
-        losses = (1 - aurocs(each, columns) / b for each, b in zip(networks, before, strict=True))
-        cells[key] = {"loss": replicates.over_folds(100 * np.nanmean(loss, 0) for loss in losses)}
+    for key, shuffles in groups.items():
+        after = np.mean([[aurocs(each, columns) for each in networks] for columns in shuffles], 0)
+        cells[key] = {"loss": replicates.over_folds(100 * np.nanmean(1 - after / before, 1))}
     return stacked(cells, "modality", "feature")
 
 
