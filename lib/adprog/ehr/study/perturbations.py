@@ -71,8 +71,8 @@ def importance(
     groups |= {(name, number): [[number]] for number, name in features["modality"].items()}
     cells = {}
     for key, shuffles in groups.items():
-        after = np.mean([[aurocs(each, columns) for each in networks] for columns in shuffles], 0)
-        cells[key] = {"loss": replicates.over_folds(100 * np.nanmean(1 - after / before, 1))}
+        after = np.array([[aurocs(each, columns) for each in networks] for columns in shuffles])
+        cells[key] = {"loss": replicates.over_folds(100 * np.nanmean(1 - after / before, (0, 2)))}
     return stacked(cells, "modality", "feature")
 
 
